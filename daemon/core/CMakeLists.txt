@@ -1,0 +1,6 @@
+find_package(fmt REQUIRED GLOBAL)
+find_package(simdjson REQUIRED GLOBAL)
+find_package(spdlog REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+ackbridge_library(core PUBLIC fmt::fmt Threads::Threads PRIVATE simdjson::simdjson spdlog::spdlog PkgConfig::xxhash)
+target_compile_definitions(ackbridge_core PUBLIC ACKBRIDGE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,33 @@
+# The compiler, libraries and test servers. `./dev` installs them into .deps/env.
+channels: [conda-forge, nodefaults]
+dependencies:
+  # Build
+  - gxx=15.3
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - pkg-config=0.29
+  # Libraries
+  - cli11=2.7
+  - cpp-httplib=0.43
+  - doctest=2.5
+  - fmt=12.1
+  - jq=1.8
+  - libboost-headers=1.91
+  - libhiredis=1.3
+  - libpqxx=8.0
+  - openssl=3.6
+  - prometheus-cpp=1.3
+  - rapidcheck=2023.4.13
+  - simdjson=4.6
+  - spdlog=1.17
+  - xxhash=0.8
+  - yaml-cpp=0.8
+  # Lint
+  - clang=22.1
+  - clang-tools=22.1
+  - shellcheck=0.11
+  # Servers and clients for the tests and the demo
+  - curl=8.23
+  - postgresql=18
+  - redis-server=8.8

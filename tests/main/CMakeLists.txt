@@ -1,0 +1,4 @@
+ackbridge_library(test_main PUBLIC doctest::doctest ackbridge::core)
+target_include_directories(ackbridge_test_main PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(ackbridge_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS)
+target_compile_options(ackbridge_test_main PRIVATE -O0)
