@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "config/listener.h"
+#include "core/result.h"
+#include "http/service.h"
+
+namespace ackbridge::http {
+
+// An HTTP/1.1 listener. It checks tokens and limits, and keeps web pages away from a listener that has
+// no token, before the service sees a request.
+class Server {
+ public:
+  // Serves from now on. Fails, naming the address, if that cannot be bound. Port 0 takes a free port.
+  static Result<std::unique_ptr<Server>> start(const config::Listener& listener, Service service);
+
+  // Stops: closes idle connections at once, and waits for the handlers that are running.
+  virtual ~Server() = default;
+
+  [[nodiscard]] virtual uint16_t port() const = 0;
+};
+
+}  // namespace ackbridge::http
