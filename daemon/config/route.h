@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,9 +28,13 @@ struct Route {
   Subscription source;  // All but `needs_body` and `key_of`.
   std::optional<Path> key;
   Policy policy;
-  Placed<std::string> handler;  // Empty: forward.
-  Placed<std::string> options;  // As JSON; `{}` if there are none.
+  Placed<std::string> handler;                 // Empty: forward.
+  Placed<std::string> options;                 // As JSON; `{}` if there are none.
+  std::map<std::string, Place> option_places;  // Where the value of each option begins.
   std::vector<Slot> out;
+
+  // The place of `line` (from 1; 0 for any) within the value of `option`, or else that of the options.
+  [[nodiscard]] Place place_of_option(const std::string& option, int line) const;
 };
 
 }  // namespace ackbridge::config

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <expected>
+#include <string>
+
+#include "config/config.h"
+#include "config/diagnostic.h"
+
+namespace ackbridge::config {
+
+// Reads and checks a config file, and fills in its defaults. Touches no broker and loads no plugin.
+// Fails with every mistake that it finds, in the order of the file.
+[[nodiscard]] std::expected<Config, Diagnostics> load(const std::string& path);
+
+// The same, for the file's `text`. `path` names it in diagnostics and anchors relative paths.
+[[nodiscard]] std::expected<Config, Diagnostics> parse(std::string text, const std::string& path);
+
+}  // namespace ackbridge::config
