@@ -1,0 +1,1 @@
+ackbridge_test(support_test LINK ackbridge::test_support)
