@@ -65,6 +65,8 @@ int connect_to(uint16_t port) {
   return -1;
 }
 
+int accept_from(int listener) { return accept4(listener, nullptr, nullptr, SOCK_CLOEXEC); }
+
 bool is_listening(uint16_t port) { return close(connect_to(port)) == 0; }
 
 }  // namespace ackbridge::test

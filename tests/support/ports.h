@@ -11,6 +11,7 @@ uint16_t free_port();
 // Sockets on 127.0.0.1 for the caller to close; -1 on failure.
 int listen_on(uint16_t port);
 int connect_to(uint16_t port);
+int accept_from(int listener);
 
 [[nodiscard]] bool is_listening(uint16_t port);
 
