@@ -1,0 +1,219 @@
+#include "http/server.h"
+
+#include <netdb.h>
+#include <netinet/in.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <csignal>
+#include <list>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+#include "core/log.h"
+#include "http/guard.h"
+#include "http/protocol.h"
+
+namespace ackbridge::http {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Connections past the limit that are kept just long enough to be told so.
+constexpr size_t refusals_max = 64;
+
+struct Bound {
+  int socket = -1;
+  uint16_t port = 0;
+  bool is_loopback = false;
+};
+
+Bound describe(int socket) {
+  union {
+    sockaddr any;
+    sockaddr_in v4;
+    sockaddr_in6 v6;
+  } address{};
+  socklen_t size = sizeof address;
+  getsockname(socket, &address.any, &size);
+  if (address.any.sa_family == AF_INET) {
+    return {socket, ntohs(address.v4.sin_port), ntohl(address.v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET};
+  }
+  return {socket, ntohs(address.v6.sin6_port), IN6_IS_ADDR_LOOPBACK(&address.v6.sin6_addr) != 0};
+}
+
+// Binds every address of the host, since a client of `localhost` may try either family.
+Result<std::vector<Bound>> bind_listener(const config::Listener& listener) {
+  const auto failure = [&](std::string_view cause) {
+    const std::string host = listener.host.contains(':') ? "[" + listener.host + "]" : listener.host;
+    return fail(Fault::config, "cannot listen on {}:{}: {}", host, listener.port, cause);
+  };
+  const addrinfo hints{.ai_flags = AI_PASSIVE | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  const int code = getaddrinfo(listener.host.c_str(), std::to_string(listener.port).c_str(), &hints, &found);
+  if (code != 0) return failure(gai_strerror(code));
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> addresses(found, freeaddrinfo);
+
+  std::vector<Bound> bound;
+  std::vector<std::string_view> tried;  // A hosts file may list an address twice.
+  int error = 0;
+  for (const addrinfo* address = found; address != nullptr && error != EADDRINUSE;
+       address = address->ai_next) {
+    const std::string_view bytes(reinterpret_cast<const char*>(address->ai_addr), address->ai_addrlen);
+    if (std::ranges::find(tried, bytes) != tried.end()) continue;
+    tried.push_back(bytes);
+    const int socket = ::socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    const int on = 1;
+    // SO_REUSEADDR lets a restart bind at once. SO_REUSEPORT would let two daemons share the port.
+    if (socket >= 0 && setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
+        bind(socket, address->ai_addr, address->ai_addrlen) == 0 && listen(socket, SOMAXCONN) == 0) {
+      bound.push_back(describe(socket));
+    } else {
+      error = errno;
+      if (socket >= 0) close(socket);
+    }
+  }
+  if (error != EADDRINUSE && !bound.empty()) return bound;
+  for (const Bound& each : bound) close(each.socket);
+  return failure(std::system_category().message(error));
+}
+
+// Shells and systemd start a process with 1,024 descriptors, and leave it to ask for the rest.
+size_t connections_allowed(size_t wanted) {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlim_t needed = std::min<rlim_t>(limit.rlim_max, 4 * wanted);
+  if (limit.rlim_cur < needed) {
+    limit.rlim_cur = needed;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    getrlimit(RLIMIT_NOFILE, &limit);
+  }
+  // The brokers need descriptors too.
+  return std::min<size_t>(wanted, limit.rlim_cur / 4 * 3);
+}
+
+class ThreadedServer final : public Server {
+ public:
+  ThreadedServer(const config::Listener& listener, Service service, std::vector<Bound> bound)
+      : service_(std::move(service)),
+        bound_(std::move(bound)),
+        guard_(listener, std::ranges::all_of(bound_, &Bound::is_loopback)),
+        connections_max_(connections_allowed(service_.connections_max)) {
+    for (const Bound& each : bound_) acceptors_.emplace_back([this, &each] { accept_all(each.socket); });
+  }
+
+  ~ThreadedServer() override {
+    stopping_ = true;
+    for (const Bound& each : bound_) shutdown(each.socket, SHUT_RDWR);
+    acceptors_.clear();
+    for (const Bound& each : bound_) close(each.socket);
+
+    std::unique_lock lock(mutex_);
+    for (Peer& peer : peers_) peer.connection.stop_reading();
+    if (!peer_left_.wait_for(lock, 3s, [&] { return peers_.empty(); })) {
+      for (const Peer& peer : peers_) peer.connection.stop_writing();
+      peer_left_.wait(lock, [&] { return peers_.empty(); });
+    }
+  }
+
+  [[nodiscard]] uint16_t port() const override { return bound_.front().port; }
+
+ private:
+  struct Peer {
+    explicit Peer(int socket) : connection(socket, nullptr) {}
+    Connection connection;
+    std::jthread thread;
+    bool is_evicted = false;
+  };
+  using Peers = std::list<Peer>;
+
+  void accept_all(int listening) {
+    while (!stopping_) {
+      const int socket = accept4(listening, nullptr, nullptr, SOCK_CLOEXEC);
+      if (socket >= 0) {
+        admit(socket);
+      } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
+        std::this_thread::sleep_for(50ms);
+      }
+    }
+  }
+
+  void admit(int socket) {
+    const std::lock_guard lock(mutex_);
+    if (peers_.size() >= connections_max_ + refusals_max) {
+      evict_idlest();
+      close(socket);
+      return;
+    }
+    const bool has_room = peers_.size() < connections_max_ || evict_idlest();
+    const auto peer = peers_.emplace(peers_.end(), socket);
+    try {
+      peer->thread = std::jthread([this, peer, has_room] { serve(peer, has_room); });
+    } catch (const std::system_error& error) {
+      log::warn("cannot start a thread for an HTTP connection: {}", error.what());
+      peers_.erase(peer);
+    }
+  }
+
+  // Idle keep-alive connections must not lock out clients that have something to ask.
+  bool evict_idlest() {
+    const auto idle_since = [](const Peer& peer) {
+      return peer.is_evicted ? Clock::time_point::max() : peer.connection.idle_since();
+    };
+    const auto idlest = std::ranges::min_element(peers_, {}, idle_since);
+    if (idlest == peers_.end() || idle_since(*idlest) > Clock::now() - 1s) return false;
+    idlest->is_evicted = true;
+    idlest->connection.stop_reading();
+    return true;
+  }
+
+  void serve(Peers::iterator peer, bool has_room) {
+    try {
+      converse(peer->connection, service_, [&](Request& request) -> std::optional<Response> {
+        const Access access = service_.access(request);
+        if (has_room) return guard_.check(request, access);
+        // One answer, and a real one for a health check.
+        peer->connection.close_after_response();
+        if (access == Access::open) return std::nullopt;
+        Response refusal = error_response(
+            503, fmt::format("the server is at its limit of {} connections", connections_max_));
+        refusal.headers.emplace_back("Retry-After", "1");
+        return refusal;
+      });
+    } catch (const std::exception& error) {
+      log::error("an HTTP connection failed: {}", error.what());
+    }
+    // A thread cannot join itself, so each one that ends joins the one that ended before it.
+    std::jthread previous;
+    const std::lock_guard lock(mutex_);
+    previous = std::exchange(last_ended_, std::move(peer->thread));
+    peers_.erase(peer);
+    peer_left_.notify_all();
+  }
+
+  const Service service_;
+  const std::vector<Bound> bound_;
+  const Guard guard_;
+  const size_t connections_max_;
+  std::atomic<bool> stopping_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable peer_left_;
+  Peers peers_;
+  std::jthread last_ended_;
+  std::vector<std::jthread> acceptors_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Server>> Server::start(const config::Listener& listener, Service service) {
+  std::signal(SIGPIPE, SIG_IGN);  // OpenSSL writes without MSG_NOSIGNAL.
+  VALUE_OR_RETURN(bound, bind_listener(listener));
+  return std::make_unique<ThreadedServer>(listener, std::move(service), std::move(bound));
+}
+
+}  // namespace ackbridge::http
