@@ -4,3 +4,4 @@ target_include_directories(ackbridge_test_support PUBLIC ${PROJECT_SOURCE_DIR}/t
 target_compile_options(ackbridge_test_support PRIVATE -O1)
 set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+ackbridge_add_subdirectories()
