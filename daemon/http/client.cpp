@@ -86,7 +86,7 @@ Result<Response> Client::send(Call call) {
   Response response;
   request.content_receiver = [&body = response.body](const char* bytes, size_t size, auto, auto total) {
     if (body.size() + size > response_bytes_max) return false;
-    if (body.empty()) body.reserve(std::min<size_t>(total, response_bytes_max) + body_padding);
+    if (body.empty()) body.reserve(std::min<size_t>(total, response_bytes_max));
     body.append(bytes, size);
     return true;
   };
@@ -100,7 +100,6 @@ Result<Response> Client::send(Call call) {
   response.status = head.status;
   response.content_type = head.get_header_value("Content-Type");
   response.headers.assign(head.headers.begin(), head.headers.end());
-  response.body.reserve(response.body.size() + body_padding);
   return response;
 }
 

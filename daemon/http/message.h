@@ -12,9 +12,6 @@ namespace ackbridge::http {
 
 using Pairs = std::vector<std::pair<std::string, std::string>>;
 
-// Spare capacity behind a received body, so that simdjson can parse it in place.
-inline constexpr size_t body_padding = 64;
-
 struct Request {
   std::string method;             // A HEAD arrives as such; the body of its response is not sent.
   std::vector<std::string> path;  // Decoded segments: /a/b%2Fc is {"a", "b/c"}, and / is {}.

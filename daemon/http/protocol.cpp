@@ -114,7 +114,7 @@ class Conversation : httplib::Server {
       head.method = "POST";
       head.headers.emplace(coding ? "Transfer-Encoding" : "Content-Length", coding ? "chunked" : length);
       if (const auto expect = request.header("Expect")) head.headers.emplace("Expect", *expect);
-      request.body.reserve(size + body_padding);
+      request.body.reserve(size);
       // Chunks of one byte take six on the wire.
       connection_.limit_reads(6 * service_.body_bytes_max + head_bytes_max, upload_time_max);
     }
@@ -139,7 +139,6 @@ class Conversation : httplib::Server {
 
   Response handle() {
     try {
-      turn_.request.body.reserve(turn_.request.body.size() + body_padding);
       return service_.handle(turn_.request);
     } catch (const std::exception& error) {
       log::error("an HTTP request failed: {}", error.what());
