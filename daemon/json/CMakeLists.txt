@@ -1,0 +1,1 @@
+ackbridge_library(json PUBLIC ackbridge::core PRIVATE simdjson::simdjson)
