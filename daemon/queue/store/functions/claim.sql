@@ -1,0 +1,121 @@
+-- Leases a run from each wanted partition that is free and has messages that are due. Returns a row for
+-- each wanted run, in order, and then the segments of the runs; or nothing if the epoch has ended.
+-- With `p_adopted` it reads from runs that `p_holder` already has.
+CREATE OR REPLACE FUNCTION ackbridge.claim(
+  p_origin bigint, p_stamp bigint, p_group bigint, p_epoch text, p_holder bigint, p_adopted boolean,
+  p_lease_bytes_max bigint, p_wanted ackbridge.wanted_run[])
+RETURNS TABLE (run_number bigint, run_first bigint, run_end bigint, partition_name text, run_head bigint,
+               run_skipped bigint, run_wait_ms bigint, run_deliveries int, run_delivered_to bigint,
+               run_failures int, run_failed_offset bigint,
+               created_us bigint, segment_ids text, segment_trace_ids text, segment_producer text,
+               segment_payloads text)
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_group record;
+  v_now timestamptz;
+  v_runs ackbridge.run[];
+  v_auto_acks boolean;
+BEGIN
+  IF p_holder <> 0 THEN
+    PERFORM ackbridge.check_holder(p_group, p_holder);
+  ELSE
+    PERFORM ackbridge.share_group(p_group);
+  END IF;
+  SELECT g.queue_id, g.start_at, q.lease_seconds, q.delay_seconds * interval '1s' AS delay,
+         greatest(q.delay_seconds, q.gather_seconds) * interval '1s' AS first_delay
+  INTO v_group
+  FROM ackbridge.groups g, LATERAL (SELECT * FROM ackbridge.queues WHERE id = g.queue_id LIMIT 1) q
+  WHERE g.id = p_group AND g.epoch = p_epoch;
+  IF NOT FOUND THEN RETURN; END IF;
+
+  INSERT INTO ackbridge.cursors (group_id, partition_id, next_offset)
+  SELECT p_group, w.partition_id, ackbridge.offset_at(p.whole, v_group.start_at)
+  FROM unnest(p_wanted) w,
+       LATERAL (SELECT p AS whole FROM ackbridge.partitions p WHERE p.id = w.partition_id LIMIT 1) p
+  WHERE (SELECT true FROM ackbridge.cursors WHERE group_id = p_group AND partition_id = w.partition_id) IS NULL
+  ORDER BY w.partition_id
+  ON CONFLICT DO NOTHING;
+
+  v_now := clock_timestamp();
+  WITH wanted AS MATERIALIZED (
+    SELECT w.*, c.ctid AS cursor_row, c.deliveries, c.delivered_to, c.failures, c.failed_offset, p.name,
+           coalesce(greatest(c.next_offset, p.first_offset), 0) AS first_offset,
+           greatest(p.first_offset - c.next_offset, 0) AS skipped,
+           coalesce(CASE WHEN p_adopted THEN c.lease_end ELSE p.next_offset END, 0) AS head,
+           CASE WHEN p.name IS NULL THEN NULL
+                -- Locked by a commit, which will say if it frees the cursor, or by another claim.
+                WHEN c.ctid IS NULL THEN v_now + interval '10ms'
+                WHEN c.holder IS NOT NULL AND NOT (p_adopted AND c.holder = p_holder) THEN v_now + interval '1min'
+                ELSE greatest(c.expires_at, c.not_before) END AS busy_until
+    FROM unnest(p_wanted) WITH ORDINALITY w
+    LEFT JOIN LATERAL (SELECT * FROM ackbridge.partitions WHERE id = w.partition_id LIMIT 1) p ON true
+    LEFT JOIN LATERAL (SELECT ctid, * FROM ackbridge.cursors
+                       WHERE group_id = p_group AND partition_id = w.partition_id FOR UPDATE SKIP LOCKED) c ON true
+  ), sized AS (
+    SELECT w.*, least(s.end_offset, w.first_offset + w.count, w.head) AS end_offset, s.end_offset IS NOT NULL AS found,
+           greatest(w.busy_until, CASE WHEN NOT p_adopted AND v_group.first_delay > '0'
+                                       THEN s.created_at + v_group.first_delay END) AS due,
+           s.bytes, sum(s.bytes) OVER (PARTITION BY w.lease COLLATE "C" ORDER BY w.ordinality) AS lease_bytes
+    FROM wanted w, LATERAL (
+      SELECT max(s.end_offset) AS end_offset, min(s.created_at) AS created_at, max(s.total) AS bytes
+      FROM (SELECT s.end_offset, s.first_offset, s.created_at,
+                   sum(octet_length(s.payloads)) OVER (ORDER BY s.end_offset ROWS UNBOUNDED PRECEDING) AS total
+            FROM ackbridge.segments_between(w.partition_id, w.first_offset, least(w.first_offset + w.count, w.head)) s
+            WHERE w.busy_until IS NULL OR w.busy_until <= v_now) s
+      WHERE s.first_offset <= w.first_offset
+         OR (s.total <= w.bytes_max AND (p_adopted OR v_group.delay = '0' OR s.created_at <= v_now - v_group.delay))) s
+  ), decided AS (
+    SELECT *, found AND (due IS NULL OR due <= v_now) AND (lease_bytes = bytes OR lease_bytes <= p_lease_bytes_max) AS taken,
+           CASE WHEN seconds > 0 THEN seconds ELSE v_group.lease_seconds END AS lease_seconds
+    FROM sized
+  )
+  SELECT array_agg((cursor_row, partition_id, name, first_offset,
+                    CASE WHEN taken THEN end_offset ELSE first_offset END, head, skipped,
+                    CASE WHEN NOT taken THEN ackbridge.millis_until(due, v_now)
+                         WHEN auto_ack THEN 0
+                         WHEN p_holder <> 0 THEN 60000
+                         ELSE lease_seconds * 1000 END,
+                    deliveries, delivered_to, failures, failed_offset, lease, lease_seconds,
+                    auto_ack)::ackbridge.run ORDER BY ordinality),
+         bool_or(taken AND auto_ack)
+  INTO v_runs, v_auto_acks FROM decided;
+
+  IF NOT p_adopted THEN
+    UPDATE ackbridge.cursors c
+    SET stamp = p_stamp, not_before = NULL, holder = nullif(p_holder, 0),
+        next_offset = CASE WHEN r.auto_ack THEN r.end_offset ELSE r.first_offset END,
+        consumed = c.consumed + CASE WHEN r.auto_ack THEN r.end_offset - r.first_offset ELSE 0 END,
+        deliveries = CASE WHEN r.first_offset < c.delivered_to THEN c.deliveries + 1 ELSE 1 END,
+        delivered_to = greatest(c.delivered_to, r.end_offset),
+        lease_end = CASE WHEN NOT r.auto_ack THEN r.end_offset END,
+        lease = CASE WHEN NOT r.auto_ack AND p_holder = 0 THEN r.lease END,
+        expires_at = CASE WHEN NOT r.auto_ack AND p_holder = 0 THEN v_now + r.seconds * interval '1s' END
+    FROM unnest(v_runs) r
+    WHERE c.ctid = r.cursor_row AND r.end_offset > r.first_offset;
+  END IF;
+
+  IF p_holder = 0 THEN
+    INSERT INTO ackbridge.leases
+    SELECT r.lease COLLATE "C", p_group, array_agg(r.partition_id) FROM unnest(v_runs) r
+    WHERE r.end_offset > r.first_offset AND NOT r.auto_ack GROUP BY 1;
+  END IF;
+
+  IF v_auto_acks THEN
+    INSERT INTO ackbridge.feed (origin, changes)
+    SELECT p_origin, array_agg((v_group.queue_id, p_group, r.partition_id, r.end_offset, r.end_offset, 0)::ackbridge.change)
+    FROM unnest(v_runs) r WHERE r.end_offset > r.first_offset AND r.auto_ack;
+  ELSE
+    -- A crash that forgets a lease also ends it: its acks are refused, and its messages delivered again.
+    PERFORM ackbridge.skip_flush();
+  END IF;
+
+  RETURN QUERY
+  SELECT r.ordinality, r.first_offset, r.end_offset, r.name, r.head, r.skipped, r.wait_ms, r.deliveries,
+         r.delivered_to, r.failures, r.failed_offset, NULL::bigint, NULL::text, NULL::text, NULL::text, NULL::text
+  FROM unnest(v_runs) WITH ORDINALITY r;
+
+  RETURN QUERY
+  SELECT r.ordinality, s.first_offset, s.end_offset, NULL::text, NULL::bigint, NULL::bigint, NULL::bigint, NULL::int,
+         NULL::bigint, NULL::int, NULL::bigint, ackbridge.micros(s.created_at), s.ids, s.trace_ids, s.producer, s.payloads
+  FROM unnest(v_runs) WITH ORDINALITY r, ackbridge.segments_between(r.partition_id, r.first_offset, r.end_offset) s;
+END $$;

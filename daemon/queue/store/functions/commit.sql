@@ -1,0 +1,124 @@
+-- Every append and acknowledgement, all or nothing. If a cursor has changed or an id is a duplicate, it
+-- stores nothing and returns those objections; otherwise one `stored` row for each target.
+-- Locks are taken in this order: group or permit, cursors as given, partitions by id.
+CREATE OR REPLACE FUNCTION ackbridge.commit(
+  p_origin bigint, p_stamp bigint,
+  p_targets ackbridge.target[], p_segments ackbridge.new_segment[], p_suspects ackbridge.suspect[],
+  p_moves ackbridge.cursor_move[], p_dead_letters ackbridge.new_dead_letter[],
+  -- A route commits as a holder of a group here, or under a permit of an epoch elsewhere.
+  p_group bigint, p_holder bigint, p_epoch text, p_name text, p_receipt bigint, p_receipt_bytes bytea)
+RETURNS TABLE (kind text, item bigint, place bigint, partition_number bigint, at_offset bigint,
+               created_us bigint, queue_number bigint, wait_ms bigint, tail_start bigint)
+LANGUAGE plpgsql AS $$
+DECLARE
+  v_now timestamptz;
+  v_cursors tid[];
+  v_stale bigint[];
+  v_rows tid[];
+  v_ids bigint[];
+  v_queues bigint[];
+  v_firsts bigint[];
+  v_windows int[];
+  v_waits bigint[];
+BEGIN
+  IF p_holder <> 0 THEN
+    PERFORM ackbridge.check_holder(p_group, p_holder);
+  ELSIF p_epoch <> '' THEN
+    PERFORM FROM ackbridge.permits WHERE epoch = p_epoch AND name = p_name FOR SHARE;
+    IF NOT FOUND THEN
+      RAISE 'the permit of `%` was revoked', p_name USING ERRCODE = 'AB001';
+    END IF;
+  END IF;
+
+  IF cardinality(p_moves) > 0 THEN
+    SELECT array_agg(c.ctid), array_agg(m.ordinality) FILTER (WHERE (
+             CASE WHEN p_holder <> 0 THEN c.holder = p_holder
+                  ELSE c.stamp = m.stamp AND (NOT m.needs_live_lease OR c.expires_at > clock_timestamp())
+             END) IS NOT TRUE)
+    INTO v_cursors, v_stale
+    FROM unnest(p_moves) WITH ORDINALITY m
+    LEFT JOIN LATERAL (SELECT ctid, holder, stamp, expires_at FROM ackbridge.cursors
+                       WHERE group_id = m.group_id AND partition_id = m.partition_id FOR UPDATE) c ON true;
+    IF v_stale IS NOT NULL THEN
+      kind := 'stale';
+      FOREACH item IN ARRAY v_stale LOOP RETURN NEXT; END LOOP;
+      RETURN;
+    END IF;
+  END IF;
+
+  IF cardinality(p_targets) > 0 THEN
+    SELECT * INTO v_rows, v_ids, v_queues, v_firsts, v_windows, v_waits, v_now
+    FROM ackbridge.lock_targets(p_targets);
+    -- Times rise with offsets even if the clock steps back.
+    v_now := greatest(v_now, clock_timestamp());
+
+    IF EXISTS (SELECT FROM unnest(p_targets) t WHERE t.has_ids) THEN
+      RETURN QUERY
+      SELECT 'duplicate', d.target, d.place, v_ids[d.target], d.message_offset, ackbridge.micros(d.created_at),
+             NULL::bigint, NULL::bigint, NULL::bigint
+      FROM ackbridge.find_duplicates(p_targets, p_segments, p_suspects, v_ids, v_windows, v_now) d;
+      IF FOUND THEN RETURN; END IF;
+      -- Indexing moves rows.
+      SELECT array_agg((SELECT ctid FROM ackbridge.partitions WHERE id = u.id)) INTO v_rows
+      FROM unnest(v_ids) u(id);
+    END IF;
+
+    INSERT INTO ackbridge.segments (partition_id, first_offset, end_offset, created_at, ids, trace_ids, producer, payloads)
+    SELECT v_ids[s.target], v_firsts[s.target] + s.start, v_firsts[s.target] + s.start + s.count, v_now,
+           s.ids, s.trace_ids, s.producer, s.payloads
+    FROM unnest(p_segments) s;
+
+    RETURN QUERY
+    UPDATE ackbridge.partitions p
+    SET next_offset = p.next_offset + t.count, written_at = v_now,
+        tail_stamp = CASE WHEN t.remembers THEN p_stamp ELSE p.tail_stamp END,
+        tail_from = CASE WHEN t.remembers AND p.tail_stamp = 0 THEN p.next_offset ELSE p.tail_from END,
+        tail_to = CASE WHEN t.remembers THEN p.next_offset + t.count ELSE p.tail_to END
+    FROM (SELECT u.ordinality AS n, u.count, u.has_ids AND v_windows[u.ordinality] > 0 AS remembers
+          FROM unnest(p_targets) WITH ORDINALITY u) t
+    WHERE p.ctid = v_rows[t.n]
+    RETURNING 'stored'::text, t.n, NULL::bigint, p.id, v_firsts[t.n], (SELECT ackbridge.micros(v_now)), p.queue_id,
+              v_waits[t.n], CASE WHEN t.remembers THEN p.tail_from END;
+  END IF;
+
+  IF cardinality(p_dead_letters) > 0 THEN
+    INSERT INTO ackbridge.dead_letters
+      (queue_id, group_name, partition_id, message_offset, failed_at, failures, transaction_id, error, payload)
+    SELECT g.queue_id, g.name, d.partition_id, d.message_offset, clock_timestamp(), d.failures,
+           coalesce(ackbridge.item_at(s.ids, d.message_offset - s.first_offset),
+                    ackbridge.message_id(d.partition_id, d.message_offset, s.created_at)::text),
+           d.error, ackbridge.item_at(s.payloads, d.message_offset - s.first_offset)
+    FROM unnest(p_dead_letters) d, ackbridge.segment_at(d.partition_id, d.message_offset) s,
+         LATERAL (SELECT * FROM ackbridge.groups WHERE id = d.group_id LIMIT 1) g;
+  END IF;
+
+  IF cardinality(p_moves) > 0 THEN
+    UPDATE ackbridge.cursors c
+    SET stamp = p_stamp, next_offset = m.next_offset, consumed = c.consumed + m.next_offset - c.next_offset,
+        failures = m.failures, failed_offset = m.failed_offset,
+        not_before = CASE WHEN m.delay_ms > 0 THEN clock_timestamp() + m.delay_ms * interval '1ms' END,
+        lease_end = CASE WHEN NOT m.ends_lease THEN c.lease_end END,
+        holder = CASE WHEN NOT m.ends_lease THEN c.holder END,
+        expires_at = CASE WHEN NOT m.ends_lease THEN c.expires_at END,
+        lease = CASE WHEN NOT m.ends_lease THEN c.lease END
+    FROM unnest(p_moves) WITH ORDINALITY m
+    WHERE c.ctid = v_cursors[m.ordinality];
+  END IF;
+
+  IF p_receipt <> 0 AND p_holder <> 0 THEN
+    INSERT INTO ackbridge.progress VALUES (p_group, p_name, p_receipt)
+    ON CONFLICT (group_id, name) DO UPDATE SET receipt = excluded.receipt;
+  ELSIF p_receipt <> 0 THEN
+    INSERT INTO ackbridge.receipts VALUES (p_epoch, p_name, p_receipt, p_receipt_bytes);
+  END IF;
+
+  INSERT INTO ackbridge.feed (origin, changes)
+  SELECT p_origin, array_agg(change) FROM (
+    SELECT (v_queues[t.ordinality], NULL, v_ids[t.ordinality], v_firsts[t.ordinality],
+            v_firsts[t.ordinality] + t.count, v_waits[t.ordinality])::ackbridge.change
+    FROM unnest(p_targets) WITH ORDINALITY t
+    UNION ALL
+    SELECT (m.queue_id, m.group_id, m.partition_id, m.next_offset, m.next_offset, m.delay_ms)::ackbridge.change
+    FROM unnest(p_moves) m WHERE m.ends_lease) changes(change)
+  HAVING count(*) > 0;
+END $$;

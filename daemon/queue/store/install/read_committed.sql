@@ -1,0 +1,2 @@
+-- The functions lock first and look afterwards, which needs a new snapshot for each statement.
+SET default_transaction_isolation = 'read committed'

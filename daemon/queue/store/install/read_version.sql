@@ -1,0 +1,1 @@
+SELECT migrations, functions FROM ackbridge.version
