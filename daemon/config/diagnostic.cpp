@@ -16,15 +16,6 @@ namespace {
 constexpr size_t excerpt_margin = 80;
 constexpr size_t listed_max = 20;
 
-std::string_view line_of(std::string_view text, int number) {
-  for (int line = 1; line < number; ++line) {
-    const size_t end = text.find('\n');
-    if (end == std::string_view::npos) return {};
-    text.remove_prefix(end + 1);
-  }
-  return text.substr(0, text.find('\n'));
-}
-
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
 size_t count_characters(std::string_view text) {
@@ -32,8 +23,7 @@ size_t count_characters(std::string_view text) {
 }
 
 std::string excerpt(const Place& place) {
-  if (!place.text || place.line <= 0) return {};
-  std::string line = mask_secrets(line_of(*place.text, place.line));
+  std::string line = mask_secrets(place.source_line(place.line), place.source_line(place.line - 1));
   std::ranges::replace(line, '\t', ' ');
   if (line.empty()) return {};
 

@@ -55,10 +55,17 @@ void mask_named_secret(std::string& line) {
   }
 }
 
+// In `redis://user:password`, cut off before its host, the password stands where a port would.
+void mask_false_port(std::string& line) {
+  const size_t colon = line.find(':', std::min(line.find("://"), line.size()) + 1);
+  const size_t end = std::min(line.find_first_of("/ \"',}]", line.find("://") + 3), line.size());
+  if (colon < end && line.find_first_not_of("0123456789", colon + 1) < end) mask(line, colon + 1, end);
+}
+
 // A password may hold any character, `@` too, and its URL may lack the scheme.
 void mask_url_credentials(std::string& line) {
   const size_t to = line.rfind('@');
-  if (to == npos) return;
+  if (to == npos) return mask_false_port(line);
   const size_t colon = line.find(':');
   if (const size_t scheme = line.find("://"); scheme < to) return mask(line, scheme + 3, to);
   if (colon < to) mask(line, std::min(line.find_first_not_of(' ', colon + 1), to), to);
@@ -66,10 +73,13 @@ void mask_url_credentials(std::string& line) {
 
 }  // namespace
 
-std::string mask_secrets(std::string_view line) {
-  std::string masked(line);
+std::string mask_secrets(std::string_view line, std::string_view line_above) {
+  // A line without a key continues the value above it.
+  const std::string above = line.contains(": ") || line.ends_with(':') ? "" : std::string(line_above) + ' ';
+  std::string masked = above + std::string(line);
   mask_url_credentials(masked);
   mask_named_secret(masked);
+  masked.erase(0, above.size());
   return masked.substr(0, masked.find(" #"));
 }
 

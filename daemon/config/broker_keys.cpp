@@ -1,0 +1,74 @@
+// Which kind a broker is, and the keys of the built-in queue.
+#include <fmt/format.h>
+
+#include "config/sections.h"
+#include "config/url.h"
+
+namespace ackbridge::config {
+namespace {
+
+Keys queue_keys() {
+  return {{.name = "serve",
+           .type = Type::section,
+           .meaning = "Serves the queue's HTTP API.",
+           .keys = listener_keys()}};
+}
+
+void refuse(const Value& broker, const Keys& keys, std::string_view scope, Diagnostics& diagnostics) {
+  for (const Key& key : keys) refuse_keys(broker, {key.name}, scope, diagnostics);
+}
+
+Queue read_queue(const Value& broker, std::string& server, Diagnostics& diagnostics) {
+  const Value& url = broker["url"];
+  if (auto parts = split_url(url.text)) {
+    parts->emplace("port", "5432");
+    parts->emplace("dbname", (*parts)["user"]);
+    server = "postgresql";
+    for (const char* part : {"service", "host", "hostaddr", "port", "dbname"}) server += " " + (*parts)[part];
+  } else {
+    diagnostics.push_back(
+        {url.place,
+         fmt::format("{} is not a PostgreSQL URL, or has a parameter that libpq does not know", url.label),
+         fmt::format("write `postgresql://USER:PASSWORD@HOST[:PORT]/DATABASE`; {}", url_escape_help)});
+  }
+  const std::string scheme = scheme_of(url.text);
+  return {scheme + url.text.substr(scheme.size()), read_listener(broker["serve"], diagnostics)};
+}
+
+}  // namespace
+
+Keys broker_keys() {
+  Keys keys = {{.name = "url",
+                .type = Type::url,
+                .meaning = "Where the broker is: `redis://` or `unix://` for Redis, `postgresql://` for the "
+                           "built-in queue.",
+                .required = true}};
+  for (const Keys& of_kind : {redis_keys(), queue_keys()})
+    keys.insert(keys.end(), of_kind.begin(), of_kind.end());
+  return keys;
+}
+
+KnownBroker read_broker(const Value& broker, Config& config, Diagnostics& diagnostics) {
+  KnownBroker known{.name = broker.name, .server = broker.name};
+  const Value& url = broker["url"];
+  if (!url.usable()) return known;
+
+  const std::string scheme = scheme_of(url.text);
+  if (scheme == "redis" || scheme == "rediss" || scheme == "unix") {
+    refuse(broker, queue_keys(), "a PostgreSQL broker", diagnostics);
+    const Redis redis = read_redis(broker, diagnostics);
+    known.has_streams = true;
+    known.server = server_of(redis);
+    config.brokers.push_back({broker.name, broker.key_place, redis});
+  } else if (scheme == "postgresql" || scheme == "postgres") {
+    refuse(broker, redis_keys(), "a Redis broker", diagnostics);
+    known.has_streams = false;
+    config.brokers.push_back({broker.name, broker.key_place, read_queue(broker, known.server, diagnostics)});
+  } else {
+    diagnostics.push_back({url.place, fmt::format("{} names no known kind of broker", url.label),
+                           "begin it with `redis://`, `unix://` or `postgresql://`"});
+  }
+  return known;
+}
+
+}  // namespace ackbridge::config

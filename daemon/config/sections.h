@@ -1,0 +1,45 @@
+// Each part of the file: its keys, and how its checked values become a struct.
+// A reader reports what the table alone cannot, and skips values that are already faulty.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "config/value.h"
+
+namespace ackbridge::config {
+
+// listener_keys.cpp
+Keys listener_keys();
+// Empty if the section is not given.
+std::optional<Listener> read_listener(const Value& section, Diagnostics& diagnostics);
+
+// redis_keys.cpp
+// Those beside `url`.
+Keys redis_keys();
+Redis read_redis(const Value& broker, Diagnostics& diagnostics);
+// Equal for two brokers that are known to hold the same streams.
+std::string server_of(const Redis& redis);
+
+// broker_keys.cpp
+struct KnownBroker {
+  std::string name;
+  std::optional<bool> has_streams;  // Empty if a mistake hides its kind.
+  std::string server;               // Equal for two names of one server. May hold a secret.
+};
+using KnownBrokers = std::vector<KnownBroker>;
+
+Keys broker_keys();
+// Adds the broker to `config`, unless a mistake hides its kind.
+KnownBroker read_broker(const Value& broker, Config& config, Diagnostics& diagnostics);
+
+// route_table.cpp and route.cpp
+Keys route_keys();
+Route read_route(const Value& route, const KnownBrokers& brokers, Diagnostics& diagnostics);
+
+// flow_checks.cpp: what no single route shows.
+void check_flow(const std::vector<Route>& routes, const KnownBrokers& brokers, Diagnostics& diagnostics);
+
+}  // namespace ackbridge::config
