@@ -50,6 +50,7 @@ struct Line {
 };
 
 struct Batch;
+struct Precedent;
 
 struct Input {
   Message message;
@@ -63,6 +64,7 @@ struct Input {
   // The route's.
   Batch* batch = nullptr;
   Input* next = nullptr;
+  const Precedent* precedent = nullptr;
 };
 
 // The inputs of one read, in source order, with the memory that they point into.

@@ -1,0 +1,36 @@
+// Handlers that crash or hang. A thread can be neither stopped nor trusted after a crash, so the daemon
+// notes which inputs it was running, and replaces itself with a new process that inherits the notes.
+// There the run counts as failed. A kill from outside leaves no note, and so uses up no attempt.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/message.h"
+
+namespace ackbridge::route::incidents {
+
+// Reads the notes that an earlier process left and catches fatal signals. Call it before any thread starts.
+void install(char** arguments);
+
+// Starts this program anew, with the same arguments.
+[[noreturn]] void restart();
+
+// Sets the precedent of each input whose last run was noted.
+void mark(std::string_view route, Batch& batch);
+
+void note_hang(std::string_view route, std::span<const Input* const> inputs);
+
+// While one exists, a fatal signal or exit() on this thread is blamed on `inputs`.
+class Blame {
+ public:
+  Blame(std::string_view route, std::span<const Input* const> inputs);
+  ~Blame();
+  Blame(const Blame&) = delete;
+  Blame& operator=(const Blame&) = delete;
+};
+
+// Lets this thread handle the signal that follows a stack overflow.
+void prepare_thread();
+
+}  // namespace ackbridge::route::incidents
