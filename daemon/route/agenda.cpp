@@ -1,6 +1,7 @@
 #include "route/agenda.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "route/precedent.h"
 

@@ -35,11 +35,7 @@ Session::Session(const Plan& plan, Crew& crew, Scoreboard& scoreboard, Continuit
       takeover_{plan, *source_, sink_.get(), continuity.coroner} {}
 
 Status Session::run() {
-  if (Status opened = open(); !opened) {
-    // While the destination is down, each try would otherwise leave a name at the source.
-    std::ignore = source_->close();
-    return opened;
-  }
+  RETURN_IF_FAILED(open());
   Event done;
   std::jthread keeper([&] { keep(done); });
   Committer committer(plan_, crew_, *source_, sink_.get(), scoreboard_);
@@ -59,7 +55,11 @@ Status Session::run() {
 
 Status Session::open() {
   VALUE_OR_RETURN(tenure, source_->open(name_.text(), receipt_address(plan_)));
-  if (sink_) RETURN_IF_FAILED(sink_->open(name_.text(), tenure));
+  if (Status opened = sink_ ? sink_->open(name_.text(), tenure) : Status{}; !opened) {
+    // While the destination is down, each try would otherwise leave a name at the source.
+    std::ignore = source_->close();
+    return opened;
+  }
 
   // A source that was wiped cannot tell which epoch it had.
   if (tenure.epoch != continuity_.epoch) continuity_.former_epoch = std::exchange(continuity_.epoch, tenure.epoch);
