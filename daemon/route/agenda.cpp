@@ -26,7 +26,8 @@ void Agenda::add(Input& input) {
 
 void Agenda::take(std::vector<const Input*>& call) {
   call.clear();
-  const size_t share = call_max_ == 1 ? 1 : std::clamp((size_ + workers_ - 1) / workers_, size_t{1}, call_max_);
+  const size_t share =
+      call_max_ == 1 ? 1 : std::clamp((size_ + workers_ - 1) / workers_, size_t{1}, call_max_);
   const auto has_room_for = [&](const Input& input) {
     return call.empty() || (call.size() < share && !runs_alone(input) && !runs_alone(*call.front()));
   };

@@ -98,7 +98,8 @@ void Committer::count(const Tray& tray, Clock::duration took) {
     // At most one line a second: the metrics count them all, and each dead letter keeps its reason.
     const bool is_due = Clock::now() >= next_warning_;
     if (is_due) next_warning_ = Clock::now() + 1s;
-    log::write(is_due ? log::Level::warn : log::Level::debug, fmt::format("route `{}`: {}", plan_.name(), problem));
+    log::write(is_due ? log::Level::warn : log::Level::debug,
+               fmt::format("route `{}`: {}", plan_.name(), problem));
   }
   scoreboard_.update([&](Report& report) {
     report.acked += total(Verdict::Kind::ack);

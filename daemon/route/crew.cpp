@@ -105,7 +105,8 @@ bool Crew::wait_for_work(Lock& lock) {
     // One worker keeps up with a quick handler. A deputy joins it if a call turns out to be slow.
     deputy_waits_ = true;
     const auto calls = [&] {
-      return std::ranges::fold_left(desks_, uint64_t{0}, [](uint64_t sum, const Desk& desk) { return sum + desk.calls; });
+      return std::ranges::fold_left(desks_, uint64_t{0},
+                                    [](uint64_t sum, const Desk& desk) { return sum + desk.calls; });
     };
     const uint64_t calls_before = calls();
     for_workers_.wait_for(lock, linger);
@@ -121,7 +122,8 @@ void Crew::deposit(Tray& finished) {
   if (!finished.verdicts.empty()) {
     finished_ += finished.verdicts.size();
     output_bytes_ += finished.outputs.bytes().size();
-    if (was_empty || is_full(*trays_.back()) || trays_.back()->verdicts.size() + finished.verdicts.size() > batch_max_) {
+    if (was_empty || is_full(*trays_.back()) ||
+        trays_.back()->verdicts.size() + finished.verdicts.size() > batch_max_) {
       trays_.push_back(spare_tray());
     }
     Tray& tray = *trays_.back();
@@ -210,7 +212,8 @@ std::unique_ptr<Tray> Crew::take() {
   Lock lock(mutex_);
   for_committer_.wait(lock, [&] { return !trays_.empty() || (halted_ && running_ == 0); });
   if (trays_.empty()) return nullptr;
-  for_committer_.wait_for(lock, linger, [&] { return is_resting() || trays_.size() > 1 || is_full(*trays_.front()); });
+  for_committer_.wait_for(lock, linger,
+                          [&] { return is_resting() || trays_.size() > 1 || is_full(*trays_.front()); });
   auto tray = std::move(trays_.front());
   trays_.pop_front();
   return tray;

@@ -25,6 +25,8 @@ class Crew {
 
   // Starts the workers, and waits for the handler's set-up on each.
   Status start();
+  // Ends the workers, and waits for the handler's tear-down on each.
+  void dismiss();
 
   // The reader's.
 
@@ -71,7 +73,6 @@ class Crew {
   void work(Desk& desk);
   void serve(Desk& desk, Runner& runner);
   bool wait_for_work(Lock& lock);
-  void dismiss();
   void deposit(Tray& finished);
   void halt_locked(std::optional<Error> cause);
   std::unique_ptr<Tray> spare_tray();
@@ -85,7 +86,7 @@ class Crew {
   const Plan& plan_;
   const Outlets& outlets_;
   const size_t batch_max_;
-  const size_t finished_max_;  // A batch for each stage of the commit, and one that waits.
+  const size_t finished_max_;        // A batch for each stage of the commit, and one that waits.
   std::optional<Runner> forwarder_;  // Without a handler the reader does the work, and there are no desks.
   std::vector<const Input*> forwarded_;
   Tray forwarded_tray_;

@@ -105,7 +105,8 @@ void install(char** arguments) {
   struct sigaction action{};
   action.sa_sigaction = on_fatal_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-  for (const int number : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP}) sigaction(number, &action, nullptr);
+  for (const int number : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP})
+    sigaction(number, &action, nullptr);
 }
 
 void restart() {
@@ -119,8 +120,8 @@ void mark(std::string_view route, Batch& batch) {
   if (inherited.empty()) return;
   const uint64_t route_hash = hash_of(route);
   for (Input& input : batch.inputs) {
-    const auto notes =
-        std::ranges::equal_range(inherited, std::tuple(route_hash, input.position, input.failures), {}, &Note::subject);
+    const auto notes = std::ranges::equal_range(
+        inherited, std::tuple(route_hash, input.position, input.failures), {}, &Note::subject);
     if (notes.empty() || input.precedent != nullptr) continue;
     const Note& last = notes.back();
     Precedent& precedent = batch.arena.make<Precedent>(1).front();
@@ -130,7 +131,9 @@ void mark(std::string_view route, Batch& batch) {
   }
 }
 
-void note_hang(std::string_view route, std::span<const Input* const> inputs) { write_notes(route, inputs, hang); }
+void note_hang(std::string_view route, std::span<const Input* const> inputs) {
+  write_notes(route, inputs, hang);
+}
 
 Blame::Blame(std::string_view route, std::span<const Input* const> inputs) {
   blamed_route = route;

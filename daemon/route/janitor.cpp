@@ -6,8 +6,13 @@
 
 namespace ackbridge::route {
 
-Janitor::Janitor(Source& source, Sink& sink, std::string own_name, Millis grace, std::vector<std::string> former_epochs)
-    : source_(source), sink_(sink), own_name_(std::move(own_name)), grace_(grace), former_epochs_(std::move(former_epochs)) {}
+Janitor::Janitor(Source& source, Sink& sink, std::string own_name, Millis grace,
+                 std::vector<std::string> former_epochs)
+    : source_(source),
+      sink_(sink),
+      own_name_(std::move(own_name)),
+      grace_(grace),
+      former_epochs_(std::move(former_epochs)) {}
 
 Status Janitor::sweep() {
   const auto now = Clock::now();
@@ -36,7 +41,8 @@ Result<Janitor::Marks> Janitor::observe() {
   }
   Marks marks;
   for (const Signer& signer : signers) {
-    if (signer.permitted && signer.name != own_name_ && !std::ranges::contains(holders, signer.name, &Holder::name)) {
+    if (signer.permitted && signer.name != own_name_ &&
+        !std::ranges::contains(holders, signer.name, &Holder::name)) {
       RETURN_IF_FAILED(sink_.revoke(signer.name));
     }
     uint64_t& mark = marks[signer.name] = progress[signer.name];
@@ -65,9 +71,11 @@ Result<uint64_t> Janitor::last_acknowledged(const std::string& name, uint64_t af
 Status Janitor::discard(const Marks& then, const Marks& now) {
   for (const auto& [name, mark] : then) {
     const auto current = now.find(name);
-    if (current != now.end() && mark > 0) RETURN_IF_FAILED(sink_.discard(name, std::min(mark, current->second)));
+    if (current != now.end() && mark > 0)
+      RETURN_IF_FAILED(sink_.discard(name, std::min(mark, current->second)));
   }
-  for (; !former_epochs_.empty(); former_epochs_.pop_back()) RETURN_IF_FAILED(sink_.purge(former_epochs_.back()));
+  for (; !former_epochs_.empty(); former_epochs_.pop_back())
+    RETURN_IF_FAILED(sink_.purge(former_epochs_.back()));
   return {};
 }
 

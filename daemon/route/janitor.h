@@ -13,7 +13,8 @@ namespace ackbridge::route {
 // session has seen its inputs acknowledged for a whole grace period, so time spent down does not count.
 class Janitor {
  public:
-  Janitor(Source& source, Sink& sink, std::string own_name, Millis grace, std::vector<std::string> former_epochs);
+  Janitor(Source& source, Sink& sink, std::string own_name, Millis grace,
+          std::vector<std::string> former_epochs);
 
   // Does nothing if it has run a short while ago.
   Status sweep();

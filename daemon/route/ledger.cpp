@@ -30,7 +30,8 @@ void Ledger::mark(Batch& batch) const {
   if (entries_.empty()) return;
   for (Input& input : batch.inputs) {
     if (entries_.back().position < input.position) continue;
-    for (const ReceiptEntry& entry : std::ranges::equal_range(entries_, input.position, {}, &ReceiptEntry::position)) {
+    for (const ReceiptEntry& entry :
+         std::ranges::equal_range(entries_, input.position, {}, &ReceiptEntry::position)) {
       if (entry.hash != content_hash(input.message)) continue;
       Precedent& precedent = batch.arena.make<Precedent>(1).front() = entry.precedent;
       precedent.reason = batch.arena.copy(precedent.reason);

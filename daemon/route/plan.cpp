@@ -29,4 +29,18 @@ size_t Plan::batch_max() const {
   return policy.batch_max == 0 ? best : std::min(best, policy.batch_max);
 }
 
+std::vector<Finding> Plan::inspect() const {
+  std::vector<Broker*> brokers{broker.get()};
+  for (const Slot& slot : slots) {
+    if (!std::ranges::contains(brokers, slot.broker.get())) brokers.push_back(slot.broker.get());
+  }
+  std::vector<Finding> findings;
+  for (Broker* each : brokers) {
+    const auto found =
+        each->inspect(each == broker.get() ? &source : nullptr, destinations(each, std::nullopt));
+    if (found) findings.insert(findings.end(), found->begin(), found->end());
+  }
+  return findings;
+}
+
 }  // namespace ackbridge::route

@@ -39,6 +39,8 @@ struct Plan {
   [[nodiscard]] Destinations destinations(const Broker* where, std::optional<bool> direct) const;
   // The most inputs in one read or commit.
   [[nodiscard]] size_t batch_max() const;
+  // What its brokers have to say about it. Leaves out those that do not answer.
+  [[nodiscard]] std::vector<Finding> inspect() const;
 };
 
 }  // namespace ackbridge::route

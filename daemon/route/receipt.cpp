@@ -111,7 +111,8 @@ void write_receipt(std::span<const Verdict> verdicts, std::string& bytes) {
 Result<std::vector<ReceiptEntry>> read_receipt(std::string_view bytes) {
   Reader reader(bytes);
   if (const uint64_t found = reader.fixed(1); found != version) {
-    return fail(Fault::config, "a receipt has format {}, which this release cannot read; upgrade ackbridge", found);
+    return fail(Fault::config, "a receipt has format {}, which this release cannot read; upgrade ackbridge",
+                found);
   }
   std::vector<ReceiptEntry> entries;
   Position position;

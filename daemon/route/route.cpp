@@ -52,11 +52,13 @@ void Route::run() {
     });
     repeats = is_new || cause != logged ? 0 : repeats + 1;
     if (repeats == 0 || Clock::now() - logged_at >= reminder_interval) {
-      log::warn("route `{}`: waiting: {}{}", plan_.name(), cause, repeats == 0 ? "" : fmt::format(" ({} tries)", repeats + 1));
+      log::warn("route `{}`: waiting: {}{}", plan_.name(), cause,
+                repeats == 0 ? "" : fmt::format(" ({} tries)", repeats + 1));
       logged = cause;
       logged_at = Clock::now();
     }
   } while (!stop_.wait_for(pause));
+  crew_.dismiss();
   scoreboard_.update([](Report& report) { report.state = State::stopped; });
   stopped_.set();
 }

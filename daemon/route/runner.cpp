@@ -16,7 +16,8 @@ constexpr size_t output_bytes_max = size_t{256} << 20;
 
 Millis backoff(const Policy& policy, uint32_t failures) {
   Millis delay = policy.backoff;
-  for (uint32_t doubled = 1; doubled < std::min(failures, 64U) && delay < policy.backoff_max; ++doubled) delay *= 2;
+  for (uint32_t doubled = 1; doubled < std::min(failures, 64U) && delay < policy.backoff_max; ++doubled)
+    delay *= 2;
   return std::min(delay, policy.backoff_max);
 }
 
@@ -35,7 +36,8 @@ Outcome::Kind apply(OnFailure policy) {
 bool is_held(const Input& input) { return input.line != nullptr && input.line->halted; }
 
 bool must_run(const Input& input) {
-  return input.fault.empty() && (input.precedent == nullptr || input.precedent->kind == Precedent::Kind::suspect);
+  return input.fault.empty() &&
+         (input.precedent == nullptr || input.precedent->kind == Precedent::Kind::suspect);
 }
 
 }  // namespace
@@ -59,7 +61,9 @@ Status Runner::run(std::span<const Input* const> inputs, Tray& tray) {
 }
 
 Status Runner::forward(std::span<const Input* const> inputs, Tray& tray) {
-  const auto outbox_of = [&](uint32_t slot) -> Outbox& { return plan_.slots[slot].direct ? direct_[slot] : tray.outputs; };
+  const auto outbox_of = [&](uint32_t slot) -> Outbox& {
+    return plan_.slots[slot].direct ? direct_[slot] : tray.outputs;
+  };
   for (Outbox& outbox : direct_) outbox.clear();
   const size_t verdicts_before = tray.verdicts.size();
   const size_t outputs_before = tray.outputs.size();
@@ -71,7 +75,8 @@ Status Runner::forward(std::span<const Input* const> inputs, Tray& tray) {
     }
     Status encoded;
     uint32_t slot = 0;
-    while (slot < plan_.slots.size() && (encoded = encode(*input, {slot, input->message}, outbox_of(slot)))) ++slot;
+    while (slot < plan_.slots.size() && (encoded = encode(*input, {slot, input->message}, outbox_of(slot))))
+      ++slot;
     if (encoded) [[likely]] {
       tray.verdicts.push_back({input});
       continue;
@@ -122,15 +127,19 @@ Status Runner::handle(std::span<const Input* const> inputs, Tray& tray) {
     Outcome& outcome = outcomes_[run];
     const auto& [outputs, failure] = published_[run];
     if (failure && outcome.kind != Outcome::Kind::dead_letter) {
-      if (failure->fault != Fault::rejected && outcome.kind != Outcome::Kind::drop) return std::unexpected(*failure);
-      if (failure->fault == Fault::rejected) outcome = {.kind = Outcome::Kind::dead_letter, .reason = failure->message};
+      if (failure->fault != Fault::rejected && outcome.kind != Outcome::Kind::drop)
+        return std::unexpected(*failure);
+      if (failure->fault == Fault::rejected)
+        outcome = {.kind = Outcome::Kind::dead_letter, .reason = failure->message};
     }
     if (elapsed_ > plan_.policy.timeout) {
       outcome = {.kind = Outcome::Kind::error,
-                 .reason = fmt::format("the handler took longer than its timeout of {} ms", plan_.policy.timeout.count())};
+                 .reason = fmt::format("the handler took longer than its timeout of {} ms",
+                                       plan_.policy.timeout.count())};
     }
     // Not by the verdict: a failed run that `on_failure` drops must publish nothing.
-    if (outcome.kind == Outcome::Kind::ack || outcome.kind == Outcome::Kind::drop) tray.outputs.append(outputs);
+    if (outcome.kind == Outcome::Kind::ack || outcome.kind == Outcome::Kind::drop)
+      tray.outputs.append(outputs);
     record(judge(*input, outcome), tray);
   }
   return {};
@@ -149,7 +158,8 @@ Status Runner::publish(size_t input, std::span<const Output> block) {
   for (const Output& output : block) {
     if (status) status = encode(*running_[input], output, outbox);
     if (status && outbox.bytes().size() > output_bytes_max) {
-      status = fail(Fault::rejected, "the outputs of one input exceed the limit of {} MiB", output_bytes_max >> 20);
+      status = fail(Fault::rejected, "the outputs of one input exceed the limit of {} MiB",
+                    output_bytes_max >> 20);
     }
   }
   if (status && publisher != nullptr) status = publisher->send(outbox);
@@ -178,7 +188,8 @@ Status Runner::encode(const Input& input, Output output, Outbox& outbox) {
   }
   if (slot.partitioned && output.partition.empty()) output.partition = "Default";
 
-  if (const Status added = outbox.add(output, *outlets_.encoders[output.slot]); !added) return refuse(added.error());
+  if (const Status added = outbox.add(output, *outlets_.encoders[output.slot]); !added)
+    return refuse(added.error());
   return {};
 }
 
@@ -196,7 +207,8 @@ std::optional<Verdict> Runner::verdict_without_running(const Input& input) const
     case Precedent::Kind::dropped:
       return Verdict{&input, Verdict::Kind::drop};
     case Precedent::Kind::dead_lettered:
-      return Verdict{&input, Verdict::Kind::dead_letter, precedent.failures, {}, std::string(precedent.reason)};
+      return Verdict{
+          &input, Verdict::Kind::dead_letter, precedent.failures, {}, std::string(precedent.reason)};
     default:
       return judge(input, {.kind = Outcome::Kind::error, .reason = std::string(precedent.reason)});
   }
@@ -221,13 +233,15 @@ Verdict Runner::judge(const Input& input, const Outcome& outcome) const {
     verdict.delay = std::max(outcome.delay.value_or(backoff(policy, verdict.failures)), Millis{0});
   }
   if (verdict.reason.empty()) {
-    verdict.reason = kind == Outcome::Kind::retry ? "the handler asked for a retry" : "the handler gave no reason";
+    verdict.reason =
+        kind == Outcome::Kind::retry ? "the handler asked for a retry" : "the handler gave no reason";
   }
   return verdict;
 }
 
 void Runner::record(Verdict verdict, Tray& tray) {
-  if (verdict.kind == Verdict::Kind::retry && verdict.input->line != nullptr) verdict.input->line->halted = true;
+  if (verdict.kind == Verdict::Kind::retry && verdict.input->line != nullptr)
+    verdict.input->line->halted = true;
   tray.verdicts.push_back(std::move(verdict));
 }
 

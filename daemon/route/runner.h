@@ -13,7 +13,7 @@ namespace ackbridge::route {
 struct Outlets {
   explicit Outlets(const Plan& plan);
 
-  std::vector<std::unique_ptr<Encoder>> encoders;       // By slot.
+  std::vector<std::unique_ptr<Encoder>> encoders;      // By slot.
   std::vector<std::unique_ptr<Publisher>> publishers;  // By slot; null unless it is direct.
 };
 

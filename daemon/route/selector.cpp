@@ -68,7 +68,8 @@ Result<std::string_view> select_in_body(const Path& path, std::string_view body,
   } else if (!error) {
     return fail(Fault::rejected, "`{}` is not a string, a number or a bool", path.text);
   }
-  if (error) return fail(Fault::rejected, "`{}` cannot be read: the body is not a JSON object or array", path.text);
+  if (error)
+    return fail(Fault::rejected, "`{}` cannot be read: the body is not a JSON object or array", path.text);
   return arena.copy(text);
 }
 

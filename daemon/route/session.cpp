@@ -1,7 +1,6 @@
 #include "route/session.h"
 
 #include <algorithm>
-#include <set>
 
 #include "core/log.h"
 #include "route/incidents.h"
@@ -62,24 +61,17 @@ Status Session::open() {
   }
 
   // A source that was wiped cannot tell which epoch it had.
-  if (tenure.epoch != continuity_.epoch) continuity_.former_epoch = std::exchange(continuity_.epoch, tenure.epoch);
+  if (tenure.epoch != continuity_.epoch)
+    continuity_.former_epoch = std::exchange(continuity_.epoch, tenure.epoch);
   std::vector<std::string> former_epochs{tenure.former_epoch, continuity_.former_epoch};
   std::erase(former_epochs, "");
   std::erase(former_epochs, tenure.epoch);
-  if (sink_) janitor_.emplace(*source_, *sink_, name_.text(), plan_.policy.receipt_grace, std::move(former_epochs));
-  if (!std::exchange(continuity_.inspected, true)) log_findings();
-  return {};
-}
-
-void Session::log_findings() {
-  std::set<Broker*> brokers{plan_.broker.get()};
-  for (const Slot& slot : plan_.slots) brokers.insert(slot.broker.get());
-  for (Broker* broker : brokers) {
-    const auto findings =
-        broker->inspect(broker == plan_.broker.get() ? &plan_.source : nullptr, plan_.destinations(broker, std::nullopt));
-    if (!findings) continue;  // The outage shows by itself.
-    for (const Finding& finding : *findings) log::warn("route `{}`: {}", plan_.name(), finding.message);
+  if (sink_)
+    janitor_.emplace(*source_, *sink_, name_.text(), plan_.policy.receipt_grace, std::move(former_epochs));
+  if (!std::exchange(continuity_.inspected, true)) {
+    for (const Finding& finding : plan_.inspect()) log::warn("route `{}`: {}", plan_.name(), finding.message);
   }
+  return {};
 }
 
 Status Session::stand_by() {
@@ -113,7 +105,8 @@ Status Session::read(const Committer& committer) {
     }
     const size_t count = crew_.demand(read_wait);
     if (count == 0) continue;
-    VALUE_OR_RETURN(batch, source_->read(count, Crew::read_bytes_max, announced ? read_wait : read_wait / 10));
+    VALUE_OR_RETURN(batch,
+                    source_->read(count, Crew::read_bytes_max, announced ? read_wait : read_wait / 10));
     was_idle = batch->inputs.empty() && crew_.is_empty();
     if (batch->inputs.empty()) continue;
     ledger_.mark(*batch);
@@ -152,7 +145,8 @@ Status Session::keep_once() {
   VALUE_OR_RETURN(backlog, source_->survey());
   scoreboard_.update([&](Report& report) {
     if (backlog.vanished > 0) {
-      report.last_error = fmt::format("{} entries were removed before they were acknowledged", backlog.vanished);
+      report.last_error =
+          fmt::format("{} entries were removed before they were acknowledged", backlog.vanished);
     }
     backlog.vanished += report.backlog.vanished;
     report.backlog = backlog;
@@ -163,7 +157,8 @@ Status Session::keep_once() {
 void Session::enter(State state) {
   continuity_.failing = false;
   scoreboard_.update([&](Report& report) {
-    if (std::exchange(report.state, state) != state) log::info("route `{}`: {}", plan_.name(), name_of(state));
+    if (std::exchange(report.state, state) != state)
+      log::info("route `{}`: {}", plan_.name(), name_of(state));
   });
 }
 

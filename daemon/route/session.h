@@ -36,7 +36,6 @@ class Session {
   Status read(const Committer& committer);
   Status take_over(bool is_first);
   Status close();
-  void log_findings();
 
   void keep(Event& done);
   Status keep_once();

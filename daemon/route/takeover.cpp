@@ -29,7 +29,8 @@ Result<bool> Takeover::adopt_dead() {
     RETURN_IF_FAILED(check_destination(holder));
     if (sink != nullptr) RETURN_IF_FAILED(sink->revoke(holder.name));
     RETURN_IF_FAILED(source.adopt(holder.name));
-    if (holder.holds_inputs) log::info("route `{}`: took over from `{}`", plan.name(), printable(holder.name));
+    if (holder.holds_inputs)
+      log::info("route `{}`: took over from `{}`", plan.name(), printable(holder.name));
   }
   return true;
 }

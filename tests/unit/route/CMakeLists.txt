@@ -1,0 +1,1 @@
+ackbridge_test(route_unit_test LINK ackbridge::route)
