@@ -1,0 +1,27 @@
+// The steps of a case that works off a backlog.
+#pragma once
+
+#include <string>
+
+#include "bench/bench.h"
+#include "support/sites/rig.h"
+
+namespace ackbridge::bench {
+
+// {"n":N,"key":"kK","pad":"…"} in the partition kK, padded with random letters that do not compress.
+// A size too small for all of that leaves members out.
+test::Sample sample(size_t n, const Workload& workload);
+
+void load(test::Site& site, const std::string& name, const Workload& workload);
+
+// Throws unless `name` holds each `n` below `count` exactly once, in bodies of at least `size_min` bytes.
+void verify(test::Site& site, const std::string& name, size_t count, size_t size_min = 0);
+
+// Returns when `done()` reaches `count`, having asked it only a few dozen times. Throws if it stands still.
+void await_count(size_t count, const std::function<size_t()>& done);
+
+// Loads the rig's source, then times a daemon from its start until it has acknowledged everything.
+// The route must give one output for each input, with the same `n`.
+Measurement drain(Stage& stage, test::Rig& rig, test::Route route);
+
+}  // namespace ackbridge::bench
