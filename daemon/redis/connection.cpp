@@ -1,0 +1,151 @@
+#include "redis/connection.h"
+
+#include <fcntl.h>
+#include <hiredis/hiredis.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+#include <vector>
+
+namespace ackbridge::redis {
+namespace {
+
+// hiredis's parser builds replies through these, in the arena that the reader's `privdata` names.
+Arena& arena_of(const redisReadTask* task) { return *static_cast<Arena*>(task->privdata); }
+
+void* place(const redisReadTask* task, Reply reply) {
+  const Reply* slot = task->parent != nullptr ? &static_cast<Reply*>(task->parent->obj)->elements()[task->idx]
+                                              : arena_of(task).make<Reply>(1).data();
+  return &(*const_cast<Reply*>(slot) = reply);
+}
+
+redisReplyObjectFunctions reply_functions{
+    .createString =
+        [](const redisReadTask* task, char* text, size_t size) {
+          const auto type = task->type == REDIS_REPLY_ERROR ? Reply::Type::error : Reply::Type::text;
+          return place(task, {type, arena_of(task).copy({text, size}).data(), static_cast<int64_t>(size)});
+        },
+    .createArray =
+        [](const redisReadTask* task, size_t size) {
+          return place(task, {Reply::Type::array, arena_of(task).make<Reply>(size).data(),
+                              static_cast<int64_t>(size)});
+        },
+    .createInteger = [](const redisReadTask* task,
+                        long long value) { return place(task, {Reply::Type::integer, nullptr, value}); },
+    // Only RESP3 has these two, and we never ask for it.
+    .createDouble = [](const redisReadTask* task, double, char*, size_t) { return place(task, {}); },
+    .createNil = [](const redisReadTask* task) { return place(task, {}); },
+    .createBool = [](const redisReadTask* task, int) { return place(task, {}); },
+    .freeObject = [](void*) {},
+};
+
+std::unexpected<Error> socket_failure(int error) {
+  if (error == EAGAIN) return fail(Fault::outage, "no answer for {} s", silence_max.count() / 1000);
+  return fail(Fault::outage, "the connection broke: {}", std::generic_category().message(error));
+}
+
+}  // namespace
+
+void Connection::Free::operator()(redisContext* context) const { redisFree(context); }
+
+Result<std::unique_ptr<Connection>> Connection::open(const config::Redis& settings) {
+  const timeval timeout{.tv_sec = silence_max.count() / 1000};
+  redisOptions options{.options = REDIS_OPT_PREFER_IP_UNSPEC, .connect_timeout = &timeout};
+  if (settings.socket_path.empty()) {
+    REDIS_OPTIONS_SET_TCP(&options, settings.host.c_str(), settings.port);
+  } else {
+    REDIS_OPTIONS_SET_UNIX(&options, settings.socket_path.c_str());
+  }
+  auto connection = std::make_unique<Connection>();
+  connection->context_.reset(redisConnectWithOptions(&options));
+  redisContext* context = connection->context_.get();
+  if (context == nullptr) throw std::bad_alloc();
+  if (context->err != 0 || redisSetTimeout(context, timeout) != REDIS_OK) {
+    return fail(Fault::outage, "cannot connect: {}", context->errstr);
+  }
+  fcntl(context->fd, F_SETFD, FD_CLOEXEC);
+  context->reader->fn = &reply_functions;
+  context->reader->maxbuf = size_t{256} << 10;
+  RETURN_IF_FAILED(connection->greet(settings));
+  return connection;
+}
+
+Status Connection::greet(const config::Redis& settings) {
+  std::vector<Command> commands;
+  if (!settings.user.empty()) {
+    commands.emplace_back("AUTH", settings.user, settings.password);
+  } else if (!settings.password.empty()) {
+    commands.emplace_back("AUTH", settings.password);
+  }
+  if (settings.database != 0) commands.emplace_back("SELECT", settings.database);
+  commands.emplace_back("PING");
+
+  std::string bytes;
+  for (const Command& command : commands) bytes += command.bytes();
+  RETURN_IF_FAILED(write(bytes, false));
+  Arena arena;
+  for (size_t left = commands.size(); left > 0; --left) {
+    VALUE_OR_RETURN(reply, receive(arena));
+    if (!reply.is(Reply::Type::error)) continue;
+    // A server that lacks AUTH would quote its arguments.
+    if (!settings.password.empty() && reply.text().contains(" args ")) {
+      return fail(Fault::outage, "the server refuses a command that is needed to log in");
+    }
+    return fail(Fault::outage, "{}", reply.text());
+  }
+  return {};
+}
+
+Status Connection::send(std::span<const std::string_view> parts) {
+  for (const std::string_view& part : parts) RETURN_IF_FAILED(write(part, &part != &parts.back()));
+  return {};
+}
+
+Status Connection::send(const Command& command) { return write(command.bytes(), false); }
+
+// Not through hiredis, which would copy the bytes and raise SIGPIPE.
+Status Connection::write(std::string_view bytes, bool more) {
+  while (!bytes.empty()) {
+    const ssize_t sent = ::send(socket(), bytes.data(), bytes.size(), MSG_NOSIGNAL | (more ? MSG_MORE : 0));
+    if (sent >= 0) {
+      bytes.remove_prefix(sent);
+    } else if (errno != EINTR) {
+      return socket_failure(errno);
+    }
+  }
+  return {};
+}
+
+Result<Reply> Connection::receive(Arena& arena) {
+  redisReader* reader = context_->reader;
+  reader->privdata = &arena;
+  while (true) {
+    void* reply = nullptr;
+    if (redisReaderGetReply(reader, &reply) != REDIS_OK) {
+      return fail(Fault::outage, "the answer is not Redis's: {}", reader->errstr);
+    }
+    if (reply != nullptr) return *static_cast<Reply*>(reply);
+    RETURN_IF_FAILED(fill());
+  }
+}
+
+Status Connection::fill() {
+  std::array<char, size_t{64} << 10> buffer;
+  const ssize_t size = recv(socket(), buffer.data(), buffer.size(), 0);
+  if (size == 0) return fail(Fault::outage, "the server closed the connection");
+  if (size < 0) return errno == EINTR ? Status() : socket_failure(errno);
+  redisReaderFeed(context_->reader, buffer.data(), size);
+  return {};
+}
+
+int Connection::socket() const { return context_->fd; }
+
+bool Connection::is_readable() const {
+  pollfd event{.fd = socket(), .events = POLLIN};
+  return poll(&event, 1, 0) > 0;
+}
+
+}  // namespace ackbridge::redis

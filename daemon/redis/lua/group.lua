@@ -1,0 +1,36 @@
+-- Module: the consumer group that a source's script works on.
+-- Every such script takes KEYS stream, permits, ledger and ARGV group, name first.
+local group = {
+  stream = KEYS[1],
+  permits = KEYS[2],
+  ledger = KEYS[3],
+  name = ARGV[1],
+  caller = ARGV[2],
+  consumer = 'ackbridge:' .. ARGV[2],
+}
+
+---@param name string
+---@return boolean
+function group.permitted(name)
+  return redis.call('HEXISTS', group.permits, 'permit:' .. name) == 1
+end
+
+---@return table
+function group.fenced()
+  return redis.error_reply('FENCED another consumer has taken over')
+end
+
+-- A full server lets a script add data once it has written, and this write needs no memory.
+-- Without it nothing could drain that server.
+function group.start_writing()
+  redis.call('XACK', group.stream, group.name, '0-0')
+end
+
+-- The server's clock, in milliseconds.
+---@return number
+function group.now()
+  local time = redis.call('TIME')
+  return time[1] * 1000 + math.floor(time[2] / 1000)
+end
+
+return group

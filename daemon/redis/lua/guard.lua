@@ -1,0 +1,58 @@
+-- Module: the end of a transaction that began with guard_open.lua. MULTI has no rollback, so this is one.
+local guard = {}
+
+---@param stream string
+---@param count integer
+local function remove_newest(stream, count)
+  for _ = 1, count do
+    redis.call('XDEL', stream, redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1][1])
+  end
+  -- Readers would take entries that were added and are not there for lost. Redis 6 keeps no such count.
+  local facts = redis.pcall('XINFO', 'STREAM', stream)
+  local last_id
+  for at = 1, #facts, 2 do
+    if facts[at] == 'last-generated-id' then
+      last_id = facts[at + 1]
+    elseif facts[at] == 'entries-added' then
+      redis.pcall('XSETID', stream, last_id, 'ENTRIESADDED', facts[at + 1] - count)
+    end
+  end
+end
+
+-- Runs `conclude` if every XADD landed. Removes them all if one did not, or if `conclude` fails.
+---@param ledger string
+---@param conclude fun(): table? returns an error reply to refuse
+---@return table|integer reply
+function guard.close(ledger, conclude)
+  local streams = cmsgpack.unpack(redis.call('HGET', ledger, 'guard'))
+  redis.call('HDEL', ledger, 'guard')
+  local refusal
+  for _, stream in ipairs(streams) do
+    local length = redis.pcall('XLEN', stream.key)
+    stream.added = type(length) == 'number' and length - stream.length or 0
+    if stream.added ~= stream.count then
+      refusal = redis.error_reply('ERR an entry was refused')
+    end
+  end
+  if not refusal then
+    local ran, result = pcall(conclude)
+    refusal = result
+    if not ran and type(result) ~= 'table' then
+      refusal = redis.error_reply(tostring(result))
+    end
+  end
+  if not refusal then
+    return 1
+  end
+  for _, stream in ipairs(streams) do
+    if stream.added > 0 then
+      remove_newest(stream.key, stream.added)
+      if stream.is_new then
+        redis.call('DEL', stream.key)
+      end
+    end
+  end
+  return refusal
+end
+
+return guard

@@ -1,0 +1,55 @@
+-- Module: the names in a group. A name has two consumers: one for the entries that it works on, and one
+-- for those that it has adopted and not yet read. Entries that wait for a retry have a consumer of their
+-- own, named after the epoch, which also shows that the group is still the one that we know.
+local group = require('group')
+local info = require('info')
+local members = {}
+
+---@param name string
+---@return string working, string adopted
+function members.consumers_of(name)
+  return 'ackbridge:' .. name, 'ackbridge-adopted:' .. name
+end
+
+-- Nil for the waiting consumer and for another program's.
+---@param consumer string
+---@return string?
+function members.name_of(consumer)
+  return consumer:match('^ackbridge:(.*)') or consumer:match('^ackbridge%-adopted:(.*)')
+end
+
+---@param consumer string
+---@return string?
+function members.epoch_of(consumer)
+  return consumer:match('^ackbridge%-waiting:(.*)')
+end
+
+-- Nil if the group is missing.
+---@return table<string, table<string, any>>?
+function members.consumers()
+  return info.by_name('CONSUMERS', group.stream, group.name)
+end
+
+---@param lease string in milliseconds
+function members.extend_lease(lease)
+  redis.call('HSET', group.ledger, 'expires:' .. group.caller, group.now() + tonumber(lease))
+end
+
+---@param name string
+function members.revoke(name)
+  redis.call('HDEL', group.permits, 'permit:' .. name)
+  if redis.call('HGET', group.permits, 'lock') == name then
+    redis.call('HDEL', group.permits, 'lock')
+  end
+end
+
+-- Only for a name that holds nothing: deleting a consumer forgets its pending entries.
+---@param name string
+function members.remove(name)
+  for _, consumer in ipairs({ members.consumers_of(name) }) do
+    redis.call('XGROUP', 'DELCONSUMER', group.stream, group.name, consumer)
+  end
+  redis.call('HDEL', group.ledger, 'destination:' .. name, 'expires:' .. name)
+end
+
+return members

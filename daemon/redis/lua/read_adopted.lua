@@ -1,0 +1,16 @@
+-- Hands over the oldest entries that the caller has adopted.
+local group = require('group')
+local handover = require('handover')
+local members = require('members')
+
+if not group.permitted(group.caller) then
+  return group.fenced()
+end
+local _, adopted = members.consumers_of(group.caller)
+for _, entry in ipairs(redis.call('XPENDING', group.stream, group.name, '-', '+', handover.room(), adopted)) do
+  if handover.room() == 0 then
+    break
+  end
+  handover.take(entry[1], entry[4])
+end
+return handover.reply()
