@@ -1,0 +1,1 @@
+ackbridge_test(redis_test LINK ackbridge::redis ackbridge::test_support)
