@@ -121,6 +121,7 @@ class ThreadedServer final : public Server {
   }
 
   [[nodiscard]] uint16_t port() const override { return bound_.front().port; }
+  [[nodiscard]] size_t connections_max() const override { return connections_max_; }
 
  private:
   struct Peer {

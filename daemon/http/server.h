@@ -20,6 +20,8 @@ class Server {
   virtual ~Server() = default;
 
   [[nodiscard]] virtual uint16_t port() const = 0;
+  // The service's limit, or less if the process may not open that many files.
+  [[nodiscard]] virtual size_t connections_max() const = 0;
 };
 
 }  // namespace ackbridge::http
