@@ -6,13 +6,13 @@
 
 namespace ackbridge::queue::api {
 
-std::string quoted(std::string_view text) {
+std::string json_string(std::string_view text) {
   std::string json;
   append_json_string(json, is_utf8(text) ? text : printable(text));
   return json;
 }
 
-std::string quoted_time(Timestamp time) {
+std::string json_time(Timestamp time) {
   const std::time_t seconds = time / 1'000'000;
   std::tm utc{};
   gmtime_r(&seconds, &utc);

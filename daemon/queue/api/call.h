@@ -33,9 +33,9 @@ struct Call {
 using Reply = Result<http::Response>;
 
 // `text` as a JSON string. Bytes that are not UTF-8 are spelled out.
-[[nodiscard]] std::string quoted(std::string_view text);
+[[nodiscard]] std::string json_string(std::string_view text);
 // A JSON string such as "2026-03-01T10:00:00.123456Z".
-[[nodiscard]] std::string quoted_time(Timestamp time);
+[[nodiscard]] std::string json_time(Timestamp time);
 void append_number(std::string& json, int64_t number);
 // Ends a list whose elements were each followed by a comma.
 void close_list(std::string& json);

@@ -42,10 +42,10 @@ void append_string_or_null(std::string& json, std::string_view text) {
 }
 
 std::string describe(const PopRequest& request, const Popped& popped) {
-  const std::string group = quoted(request.group.empty() ? queue_mode_group : request.group);
+  const std::string group = json_string(request.group.empty() ? queue_mode_group : request.group);
   const auto address_of = [&](const PoppedPartition& partition) {
     return fmt::format(R"("partition":{},"partitionId":"{}","leaseId":"{}","consumerGroup":{})",
-                       quoted(partition.name), partition.id.view(), popped.lease_id, group);
+                       json_string(partition.name), partition.id.view(), popped.lease_id, group);
   };
   size_t size = 512;
   for (const PoppedPartition& partition : popped.partitions) {
@@ -53,15 +53,15 @@ std::string describe(const PopRequest& request, const Popped& popped) {
   }
   std::string json;
   json.reserve(size);
-  json += fmt::format(R"({{"success":true,"queue":{},{},"messages":[)", quoted(request.queue.value_or("")),
-                      address_of(popped.partitions.front()));
+  json += fmt::format(R"({{"success":true,"queue":{},{},"messages":[)",
+                      json_string(request.queue.value_or("")), address_of(popped.partitions.front()));
   // Messages that were pushed together share their time.
   Timestamp time = -1;
   std::string time_text;
   for (const PoppedPartition& partition : popped.partitions) {
     const std::string address = address_of(partition);
     for (const PoppedMessage& message : partition.messages) {
-      if (std::exchange(time, message.created_at) != message.created_at) time_text = quoted_time(time);
+      if (std::exchange(time, message.created_at) != message.created_at) time_text = json_time(time);
       json.append(R"({"id":")").append(message.id.view()).append(R"(","transactionId":)");
       append_json_string(json, message.transaction_id());
       json += R"(,"traceId":)";
@@ -157,8 +157,8 @@ Reply extend_lease(const Call& call) {
   return http::Response{
       .body = fmt::format(
           R"({{"leaseId":{0},"success":{1},"renewed":{2},"newExpiresAt":{3},"expiresAt":{3},"lease_expires_at":{3}}})",
-          quoted(call.names[0]), is_live, extended.renewed,
-          is_live ? quoted_time(extended.expires_at) : "null")};
+          json_string(call.names[0]), is_live, extended.renewed,
+          is_live ? json_time(extended.expires_at) : "null")};
 }
 
 }  // namespace ackbridge::queue::api

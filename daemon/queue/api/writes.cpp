@@ -61,7 +61,7 @@ Reply acknowledge(const Call& call, std::span<const AckItem> items) {
       ++succeeded;
       json += R"(,"success":true,"error":null,"leaseReleased":true)";
     } else {
-      json += fmt::format(R"(,"success":false,"error":{},"leaseReleased":false)", quoted(acked.error));
+      json += fmt::format(R"(,"success":false,"error":{},"leaseReleased":false)", json_string(acked.error));
     }
     json += acked.dead_lettered ? R"(,"dlq":true)" : R"(,"dlq":false)";
     json += acked.noop ? R"(,"noop":true},)" : R"(,"noop":false},)";
@@ -125,7 +125,7 @@ http::Response rolled_back(std::string_view reason, std::string_view error) {
   return {
       .status = reason == "bad_request" ? 400 : 200,
       .body = fmt::format(R"({{"transactionId":"{}","success":false,"reason":"{}","error":{},"results":[]}})",
-                          random_uuid().view(), reason, quoted(error))};
+                          random_uuid().view(), reason, json_string(error))};
 }
 
 http::Response committed(const Operations& operations, const Transacted& outcome) {

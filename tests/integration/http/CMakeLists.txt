@@ -1,0 +1,1 @@
+ackbridge_test(http_test LINK ackbridge::http ackbridge::test_support)
