@@ -1,1 +1,2 @@
-ackbridge_add_subdirectories()
+add_subdirectory(sdk)
+add_subdirectory(examples)
