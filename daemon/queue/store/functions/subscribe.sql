@@ -3,9 +3,10 @@
 CREATE OR REPLACE FUNCTION ackbridge.subscribe(
   p_queue text, p_group text, p_partition text, p_mode text, p_from text,
   OUT o_queue bigint, OUT o_group bigint, OUT o_epoch text, OUT o_partition bigint, OUT o_gather_ms int)
-LANGUAGE plpgsql SET timezone = 'UTC' AS $$
+LANGUAGE plpgsql AS $$
 DECLARE
-  v_start timestamptz := CASE p_mode WHEN 'new' THEN 'infinity' WHEN 'timestamp' THEN p_from END;
+  v_start timestamptz := CASE p_mode WHEN 'new' THEN 'infinity'
+                                     WHEN 'timestamp' THEN ackbridge.parse_time('subscriptionFrom', p_from) END;
   v_subscribed boolean;
 BEGIN
   o_queue := ackbridge.ensure_queue(p_queue);

@@ -1,0 +1,45 @@
+// Keeps the board in step with what other daemons commit. It reads a table instead of using NOTIFY, which
+// would serialise commits, be missed during a reconnect, and not pass a pooler.
+#pragma once
+
+#include <atomic>
+#include <string>
+
+#include "queue/store/board.h"
+#include "queue/store/combiner.h"
+#include "queue/store/database.h"
+#include "queue/store/ids.h"
+
+namespace ackbridge::queue {
+
+// Any thread.
+class Feed {
+ public:
+  Feed(Database& database, Board& board) : database_(database), board_(board) {}
+
+  // Afterwards the board knows all that was committed before the call.
+  Status catch_up();
+  // Catches up if that is due: often while others are busy and someone here wants work, else rarely.
+  // Returns how long until the next call.
+  Millis poll();
+
+  // Marks this daemon's own changes, which it puts on the board directly.
+  [[nodiscard]] int64_t origin() const { return origin_; }
+  // After a write whose outcome is unknown, and which may even be yet to happen.
+  void lose_track();
+
+ private:
+  Status read();
+
+  Database& database_;
+  Board& board_;
+  std::atomic<int64_t> origin_ = unique_number();
+  std::atomic<Clock::time_point> read_at_;
+  std::atomic<Clock::time_point> changed_at_;
+  Combiner<Status> readers_;
+  std::string incarnation_;
+  std::string seen_;
+  int64_t trims_ = 0;
+};
+
+}  // namespace ackbridge::queue
