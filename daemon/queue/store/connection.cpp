@@ -73,12 +73,12 @@ std::string decode_bytea(std::string_view text) {
   return {reinterpret_cast<const char*>(bytes.get()), size};
 }
 
-struct Connection::Link : pqxx::connection {
-  using pqxx::connection::connection;
+struct Connection::Link {
+  pqxx::connection connection;
 };
 
 Connection::Connection(std::unique_ptr<Link> link)
-    : link_(std::move(link)), socket_(fcntl(link_->sock(), F_DUPFD_CLOEXEC, 0)) {}
+    : link_(std::move(link)), socket_(fcntl(link_->connection.sock(), F_DUPFD_CLOEXEC, 0)) {}
 
 Connection::~Connection() { close(socket_); }
 
@@ -89,8 +89,8 @@ Result<std::unique_ptr<Connection>> Connection::open(const Endpoint& endpoint) {
                 "characters in its password");
   }
   try {
-    auto link = std::make_unique<Link>(endpoint.settings);
-    link->set_notice_handler([](pqxx::zview) {});
+    auto link = std::make_unique<Link>(pqxx::connection(endpoint.settings));
+    link->connection.set_notice_handler([](pqxx::zview) {});
     std::unique_ptr<Connection> connection(new Connection(std::move(link)));
     if (connection->socket_ < 0) return fail(Fault::outage, "out of file descriptors");
     return connection;
@@ -107,12 +107,13 @@ Result<Rows> Connection::execute(const std::string& statement, std::span<const A
     for (const Argument& argument : arguments) {
       if (const OptionalText bytes = argument.bytes()) {
         // libpq takes a null pointer for NULL.
-        params.append(pqxx::binary_cast(bytes->empty() ? "" : bytes->data(), bytes->size()));
+        const char* data = bytes->empty() ? "" : bytes->data();
+        params.append(pqxx::bytes_view(reinterpret_cast<const std::byte*>(data), bytes->size()));
       } else {
         params.append();
       }
     }
-    pqxx::nontransaction work(*link_);
+    pqxx::nontransaction work(link_->connection);
     return to_rows(arguments.empty() ? work.exec(statement) : work.exec(statement, params));
   } catch (const pqxx::sql_error& error) {
     if (is_open()) error_code_ = error.sqlstate();
@@ -122,7 +123,7 @@ Result<Rows> Connection::execute(const std::string& statement, std::span<const A
   }
 }
 
-bool Connection::is_open() const { return link_->is_open(); }
+bool Connection::is_open() const { return link_->connection.is_open(); }
 
 bool Connection::is_quiet() const {
   pollfd watched{socket_, POLLIN, 0};

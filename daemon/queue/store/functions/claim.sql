@@ -52,7 +52,7 @@ BEGIN
     LEFT JOIN LATERAL (SELECT ctid, * FROM ackbridge.cursors
                        WHERE group_id = p_group AND partition_id = w.partition_id FOR UPDATE SKIP LOCKED) c ON true
   ), sized AS (
-    SELECT w.*, least(s.end_offset, w.first_offset + w.count, w.head) AS end_offset, s.end_offset IS NOT NULL AS found,
+    SELECT w.*, least(s.end_offset, w.first_offset + w.count, w.head) AS end_offset, s.end_offset IS NOT NULL AS has_messages,
            greatest(w.busy_until, CASE WHEN NOT p_adopted AND v_group.first_delay > '0'
                                        THEN s.created_at + v_group.first_delay END) AS due,
            s.bytes, sum(s.bytes) OVER (PARTITION BY w.lease COLLATE "C" ORDER BY w.ordinality) AS lease_bytes
@@ -65,7 +65,7 @@ BEGIN
       WHERE s.first_offset <= w.first_offset
          OR (s.total <= w.bytes_max AND (p_adopted OR v_group.delay = '0' OR s.created_at <= v_now - v_group.delay))) s
   ), decided AS (
-    SELECT *, found AND (due IS NULL OR due <= v_now) AND (lease_bytes = bytes OR lease_bytes <= p_lease_bytes_max) AS taken,
+    SELECT *, has_messages AND (due IS NULL OR due <= v_now) AND (lease_bytes = bytes OR lease_bytes <= p_lease_bytes_max) AS taken,
            CASE WHEN seconds > 0 THEN seconds ELSE v_group.lease_seconds END AS lease_seconds
     FROM sized
   )

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <memory>
+#include <source_location>
+#include <string>
+#include <vector>
+
+#include "queue/store/store.h"
+#include "support/postgres.h"
+#include "support/wait.h"
+
+namespace ackbridge::queue {
+
+using namespace std::chrono_literals;
+using Texts = std::vector<std::string>;
+using test::eventually;
+
+template <class T>
+T must(Result<T> result, std::source_location at = std::source_location::current()) {
+  if (!result)
+    throw std::runtime_error(fmt::format("{}:{}: {}", at.file_name(), at.line(), result.error().message));
+  if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+// One daemon's store. Unless a test says otherwise, it uses the queue `q` and the group `g`.
+class Client {
+ public:
+  explicit Client(const std::string& url) : store(std::make_shared<Store>("queue", config::Queue{url})) {}
+
+  Pushed push(std::string_view payload, std::string_view id = "", std::string_view partition = "p") const;
+  // The payloads `from` up to `to`, each with itself as its id if `with_ids`.
+  std::vector<Pushed> push_numbers(int from, int to, bool with_ids = false,
+                                   std::string_view partition = "p") const;
+  // Fills in the queue, the group and the mode `all`.
+  [[nodiscard]] Popped pop(PopRequest request = {}) const;
+  // Of the pop's first partition.
+  Acked ack(const Popped& popped, size_t index, AckStatus status = AckStatus::completed) const;
+  // Pops and acks until nothing is left.
+  Texts drain(PopRequest request = {}) const;
+
+  std::shared_ptr<Store> store;
+};
+
+// A store on a new database.
+struct Fixture : Client {
+  explicit Fixture(const std::string& its_url = test::PostgresServer::shared().fresh_url())
+      : Client(its_url), url(its_url), sql(its_url) {}
+
+  // Sets options of `q`, given as a JSON object.
+  void configure(const std::string& options);
+
+  std::string url;
+  test::Sql sql;
+};
+
+AckItem ack_of(const Popped& popped, size_t index, AckStatus status = AckStatus::completed);
+Texts payloads(const Popped& popped);
+Texts numbers(int from, int to);
+
+}  // namespace ackbridge::queue
