@@ -8,8 +8,6 @@
 
 using std::chrono::milliseconds;
 
-enum class Act { ack, drop, retry, retry_after, dead_letter, raise, segfault, abort, overflow, spin };
-
 struct Cue {
   std::int64_t n;
   std::string key;
@@ -17,7 +15,7 @@ struct Cue {
   std::optional<std::string> gate;  // Waits until this file exists.
   std::optional<int> sleep_ms;
   std::optional<int> outputs;  // In one transaction, before it acts. One unless given.
-  std::optional<Act> act;
+  std::optional<std::string> act;
   std::optional<std::uint32_t> times;  // Acts on so many attempts, then acknowledges.
   std::optional<int> delay_ms;         // For `retry_after`.
 };
@@ -54,34 +52,20 @@ int descend(const volatile int* above) {
 }
 
 ab::Outcome act(const Cue& cue, const ab::Context& context) {
-  if (cue.times && context.attempt() > *cue.times) return ab::ack();
+  if (!cue.act || (cue.times && context.attempt() > *cue.times)) return ab::ack();
+  if (cue.act == "drop") return ab::drop();
+  if (cue.act == "retry") return ab::retry();
+  if (cue.act == "retry_after") return ab::retry_after(milliseconds(cue.delay_ms.value_or(0)));
+  if (cue.act == "dead_letter") return ab::dead_letter("the cue says so");
+  if (cue.act == "throw") throw std::runtime_error("thrown on cue");
+
   volatile int zero = 0;
   volatile int* volatile nowhere = nullptr;
-  switch (cue.act.value_or(Act::ack)) {
-    case Act::ack:
-      break;
-    case Act::drop:
-      return ab::drop();
-    case Act::retry:
-      return ab::retry();
-    case Act::retry_after:
-      return ab::retry_after(milliseconds(cue.delay_ms.value_or(0)));
-    case Act::dead_letter:
-      return ab::dead_letter("the cue says so");
-    case Act::raise:
-      throw std::runtime_error("thrown on cue");
-    case Act::segfault:
-      *nowhere = 1;
-      break;
-    case Act::abort:
-      std::abort();
-    case Act::overflow:
-      descend(&zero);
-      break;
-    case Act::spin:
-      while (zero == 0) continue;
-  }
-  return ab::ack();
+  if (cue.act == "segfault") *nowhere = 1;
+  if (cue.act == "abort") std::abort();
+  if (cue.act == "overflow") descend(&zero);
+  while (cue.act == "spin" && zero == 0) continue;
+  return ab::dead_letter("no such act");
 }
 
 }  // namespace
