@@ -1,0 +1,29 @@
+// Runs a test case once for each broker or direction, as subcases: -sc=stream-queue picks one.
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <vector>
+
+#include "support/sites/cue.h"
+#include "support/sites/rig.h"
+
+namespace ackbridge::test {
+
+// The subcases only choose, so that a failure in one does not keep the later ones from running.
+template <class Choice>
+Choice each_of(const std::vector<Choice>& choices) {
+  const Choice* chosen = &choices.front();
+  for (const auto& choice : choices) {
+    SUBCASE(choice.name.c_str()) { chosen = &choice; }
+  }
+  return *chosen;
+}
+
+}  // namespace ackbridge::test
+
+// Declares `rig`, and shows its daemons' logs with any failure.
+#define IN_EACH_DIRECTION                       \
+  const auto direction = each_of(directions()); \
+  Rig rig(direction);                           \
+  INFO(direction.name, "\n", rig.logs())
