@@ -1,8 +1,8 @@
-#include <list>
+#include <algorithm>
+#include <future>
 
 #include "fixture.h"
 #include "support/proxy.h"
-#include "support/raw_socket.h"
 
 namespace ackbridge::queue {
 namespace {
@@ -38,16 +38,20 @@ TEST_CASE("while the database is away every route says so in its own way, and th
 TEST_CASE("long polls past their limit are told to come back, and leave room for other requests") {
   Served served(test::PostgresServer::shared().fresh_url(), {.host = "127.0.0.1"}, {.connections_max = 8});
   served.push("full", {"a"});
-  std::list<test::RawSocket> polls;
-  for (int count = 0; count < 7; ++count) {
-    polls.emplace_back(served.port())
-        .send("GET /api/v1/pop/queue/idle?wait=true&timeout=600000 HTTP/1.1\r\n\r\n");
+  std::vector<std::future<int>> polls(7);
+  for (auto& poll : polls) {
+    poll = std::async(std::launch::async, [url = served.url()] {
+      return http::Client({.url = url}).get("/api/v1/pop/queue/idle?wait=true&timeout=90000", 90s).value().status;
+    });
   }
-  REQUIRE(test::eventually([&] { return served.pop("idle", "wait=true&timeout=1").status() == 429; }));
+  const auto has_ended = [](const auto& poll) { return poll.wait_for(0s) == std::future_status::ready; };
+  REQUIRE(test::eventually([&] { return std::ranges::any_of(polls, has_ended); }));
   const Json refusal = served.pop("idle", "wait=true");
   CHECK(refusal["error"].string() == "the server is at its limit of 6 long polls");
   CHECK(refusal.response().header("Retry-After") == "1");
   CHECK(served.ack(served.pop("full", "wait=true")["messages"][0])["success"].text() == "true");
+  served.stop();
+  CHECK(std::ranges::count(polls, 204, [](auto& poll) { return poll.get(); }) == 6);
 }
 
 }  // namespace
