@@ -1,9 +1,8 @@
-#include <openssl/evp.h>
-
 #include <algorithm>
 #include <initializer_list>
 #include <optional>
 
+#include "json/base64.h"
 #include "json/document.h"
 #include "queue/payload/payload.h"
 #include "queue/payload/reserved.h"
@@ -26,31 +25,6 @@ std::string_view join(std::initializer_list<std::string_view> parts, Arena& aren
   return {joined.data(), size};
 }
 
-std::optional<std::string_view> decode_base64(const json::Value& value, Arena& arena) {
-  const std::string_view text = value.string;
-  // OpenSSL skips blanks at either end, and reads `=` as zero bits wherever it stands.
-  const size_t padding = text.size() - std::min(text.find('='), text.size());
-  if (!value.is_string() || text.size() % 4 != 0 || padding > 2 || (padding > 0 && text.back() != '=')) {
-    return std::nullopt;
-  }
-  if (text.empty()) return std::string_view();
-  const std::span<char> bytes = arena.make<char>(text.size() / 4 * 3);
-  const int size =
-      EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                      reinterpret_cast<const unsigned char*>(text.begin()), static_cast<int>(text.size()));
-  if (size != static_cast<int>(bytes.size())) return std::nullopt;
-  return std::string_view(bytes.data(), bytes.size() - padding);
-}
-
-// Producers that write `_headers` themselves may give a number or a bool, which reads as its text.
-std::string_view bytes_of(const json::Value& value, Arena& arena) {
-  if (value.is_string()) return arena.copy(value.string);
-  if (const json::Value* encoded = value.find("base64"); encoded != nullptr && value.descendants == 1) {
-    if (const auto bytes = decode_base64(*encoded, arena)) return *bytes;
-  }
-  return value.text;
-}
-
 std::optional<std::span<const Field>> decode_headers(std::string_view text, Arena& arena) {
   const auto document = json::Document::parse(text, {.depth = 3});
   if (!document) return std::nullopt;
@@ -60,12 +34,12 @@ std::optional<std::span<const Field>> decode_headers(std::string_view text, Aren
   auto field = fields.begin();
   for (const json::Value& header : headers) {
     if (headers.is_object()) {
-      *field++ = {arena.copy(header.key), bytes_of(header, arena)};
+      *field++ = {arena.copy(header.key), json::bytes_of(header, arena)};
     } else if (header.is_array() && count_children(header) == 2) {
       auto part = header.begin();
-      field->name = bytes_of(*part, arena);
+      field->name = json::bytes_of(*part, arena);
       ++part;
-      field++->value = bytes_of(*part, arena);
+      field++->value = json::bytes_of(*part, arena);
     } else {
       return std::nullopt;
     }
@@ -109,7 +83,7 @@ std::optional<Message> unwrap(std::string_view payload, Arena& arena) {
             : join({{payload.begin(), root.text.begin()}, body->text, {root.text.end(), payload.end()}},
                    arena);
   } else if (encoded != nullptr) {
-    const auto bytes = decode_base64(*encoded, arena);
+    const auto bytes = json::decode_base64(*encoded, arena);
     if (!bytes) return std::nullopt;
     message.body = *bytes;
   } else if (headers != nullptr) {

@@ -1,9 +1,8 @@
-#include <openssl/evp.h>
-
 #include <algorithm>
 #include <array>
 
 #include "core/json_text.h"
+#include "json/base64.h"
 #include "json/document.h"
 #include "queue/payload/names.h"
 #include "queue/payload/payload.h"
@@ -12,33 +11,14 @@
 namespace ackbridge::queue {
 namespace {
 
-void append_base64_string(std::string& json, std::string_view bytes) {
-  json += '"';
-  const size_t start = json.size();
-  json.resize(start + (bytes.size() + 2) / 3 * 4 + 1);  // OpenSSL ends with a NUL.
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(&json[start]),
-                  reinterpret_cast<const unsigned char*>(bytes.begin()), static_cast<int>(bytes.size()));
-  json.back() = '"';
-}
-
-void append_bytes(std::string& json, std::string_view bytes) {
-  if (is_utf8(bytes)) {
-    append_json_string(json, bytes);
-  } else {
-    json += R"({"base64":)";
-    append_base64_string(json, bytes);
-    json += '}';
-  }
-}
-
 void append_headers_member(std::string& json, std::span<const Field> headers) {
   const bool as_pairs = !std::ranges::all_of(headers, is_utf8, &Field::name);
   json += as_pairs ? R"("_headers":[)" : R"("_headers":{)";
   for (const auto& [name, value] : headers) {
     if (as_pairs) json += '[';
-    append_bytes(json, name);
+    json::append_bytes(json, name);
     json += as_pairs ? ',' : ':';
-    append_bytes(json, value);
+    json::append_bytes(json, value);
     json += as_pairs ? "]," : ",";
   }
   json.back() = as_pairs ? ']' : '}';
@@ -106,7 +86,7 @@ class PayloadEncoder final : public Encoder {
     }
     if (!append_json_body(bytes, message.body, message.headers)) {
       bytes += R"({"_body_base64":)";
-      append_base64_string(bytes, message.body);
+      json::append_base64_string(bytes, message.body);
       close_wrapper(bytes, message.headers);
     }
     return {};
