@@ -60,6 +60,8 @@ class Broker {
 
   // Where it is, without credentials.
   [[nodiscard]] virtual std::string address() const = 0;
+  // Where a sink for these destinations keeps its permits and receipts.
+  [[nodiscard]] virtual std::string receipt_address(const Destinations&) const { return address(); }
   // The number of small messages per read or commit at which it is fastest.
   [[nodiscard]] virtual size_t best_batch() const = 0;
   // Whether it can serve now. Called about once a second.

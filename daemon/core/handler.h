@@ -35,6 +35,8 @@ class Emitter {
   // Publishes `block`, all or nothing, for the call's input number `input`. The outputs are of one slot,
   // and are copied. The route remembers a failure, so a handler that ignores it loses nothing.
   virtual Status publish(size_t input, std::span<const Output> block) = 0;
+  // Forgets what this call has published so far, and how that went. Direct sends stay sent.
+  virtual void discard() = 0;
 };
 
 // A handler's state for one worker. It is made, called and destroyed on that worker's thread.

@@ -104,10 +104,7 @@ Status Runner::handle(std::span<const Input* const> inputs, Tray& tray) {
   if (!running_.empty()) {
     outcomes_.assign(running_.size(), {});
     if (published_.size() < running_.size()) published_.resize(running_.size());
-    for (Published& published : std::span(published_).first(running_.size())) {
-      published.outputs.clear();
-      published.failure.reset();
-    }
+    discard();
     const incidents::Blame blame(plan_.name(), running_);
     const auto started = Clock::now();
     worker_->handle(running_, outcomes_, *this);
@@ -168,6 +165,13 @@ Status Runner::publish(size_t input, std::span<const Output> block) {
     if (!published.failure) published.failure = status.error();
   }
   return status;
+}
+
+void Runner::discard() {
+  for (Published& published : std::span(published_).first(running_.size())) {
+    published.outputs.clear();
+    published.failure.reset();
+  }
 }
 
 Status Runner::encode(const Input& input, Output output, Outbox& outbox) {

@@ -41,6 +41,7 @@ class Runner final : private Emitter {
   Status forward(std::span<const Input* const> inputs, Tray& tray);
   Status handle(std::span<const Input* const> inputs, Tray& tray);
   Status publish(size_t input, std::span<const Output> block) override;
+  void discard() override;
   Status encode(const Input& input, Output output, Outbox& outbox);
 
   [[nodiscard]] std::optional<Verdict> verdict_without_running(const Input& input) const;

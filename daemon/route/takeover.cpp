@@ -8,7 +8,8 @@
 namespace ackbridge::route {
 
 std::string receipt_address(const Plan& plan) {
-  return plan.crosses_brokers() ? plan.transactional_broker()->address() : "";
+  const Broker* broker = plan.transactional_broker();
+  return plan.crosses_brokers() ? broker->receipt_address(plan.destinations(broker, false)) : "";
 }
 
 Result<bool> Takeover::revoke_dead() {

@@ -1,0 +1,57 @@
+#include "cli/wiring.h"
+
+#include "queue/store/broker.h"
+#include "redis/broker.h"
+#include "route/selector.h"
+
+namespace ackbridge::cli {
+namespace {
+
+WiredBroker wire(const std::string& name, const config::Redis& settings) {
+  return {.broker = redis::make_broker(name, settings)};
+}
+
+WiredBroker wire(const std::string& name, const config::Queue& settings) {
+  auto store = std::make_shared<queue::Store>(name, settings);
+  return {.broker = queue::make_broker(store), .is_queue = true, .store = store};
+}
+
+// Whether the slot takes a forwarded input in the form that the source stored it.
+bool copies(const config::Slot& slot, const WiredBroker& from, const WiredBroker& to) {
+  return from.is_queue == to.is_queue && slot.destination.layout.name == "auto" && !slot.partition_by;
+}
+
+}  // namespace
+
+WiredBroker wire_broker(const config::Broker& broker) {
+  return std::visit([&](const auto& settings) { return wire(broker.name, settings); }, broker.settings);
+}
+
+WiredBrokers wire_brokers(const config::Config& config) {
+  WiredBrokers brokers;
+  for (const config::Broker& broker : config.brokers) brokers[broker.name] = wire_broker(broker);
+  return brokers;
+}
+
+route::Plan make_plan(const config::Route& route, const Setup& setup, const WiredBrokers& brokers) {
+  const WiredBroker& source = brokers.at(route.broker);
+  route::Plan plan{.broker = source.broker, .source = route.source, .policy = route.policy};
+  if (!route.handler.value.empty()) plan.handler = setup.handlers.at(route.name);
+  if (route.key) {
+    plan.source.key_of = [path = *route.key](const Message& message, Arena& arena) {
+      return route::select(path, message, arena).transform_error([](const Error& error) {
+        return Error{error.fault, "the key " + error.message};
+      });
+    };
+  }
+  plan.source.needs_body = plan.handler || route.key;
+  for (const config::Slot& slot : route.out) {
+    const WiredBroker& destination = brokers.at(slot.broker);
+    plan.slots.push_back({slot.name, destination.broker, slot.destination, slot.direct, destination.is_queue,
+                          slot.partition, slot.partition_by});
+    if (!copies(slot, source, destination)) plan.source.needs_body = true;
+  }
+  return plan;
+}
+
+}  // namespace ackbridge::cli
