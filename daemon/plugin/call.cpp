@@ -157,7 +157,8 @@ bool Call::emit(size_t input, std::span<const Output> block) {
 }
 
 void Call::settle(size_t input, ab_outcome kind, int64_t delay_ms, ab_bytes reason) {
-  if (!check_input(input) || !(kind < outcome_kinds.size() || misuse("gave an unknown outcome"))) return;
+  const bool is_known = kind < outcome_kinds.size() || misuse("gave an unknown outcome");
+  if (!is_known || !check_input(input)) return;
   progress_[input].settled = true;
   Outcome& outcome = outcomes_[input];
   outcome.kind = outcome_kinds[kind];

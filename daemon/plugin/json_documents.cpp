@@ -42,7 +42,7 @@ class Flattener {
 
  private:
   error_code add_token(ab_json_kind kind, std::string_view text) {
-    document_.values.push_back({kind, 1, {text.data(), text.size()}});
+    document_.values.push_back({kind, 1, {text.begin(), text.size()}});
     return {};
   }
 

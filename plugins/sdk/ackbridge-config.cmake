@@ -6,13 +6,12 @@ if(NOT TARGET ackbridge::sdk)
   if(CMAKE_CXX_COMPILER_LOADED)
     target_compile_features(ackbridge::sdk INTERFACE cxx_std_20)
   endif()
-  # Clang refuses a transaction that is used after it was settled. GCC would pin the plugin in memory.
-  target_compile_options(
-    ackbridge::sdk INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Werror=consumed>
-                             $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
+  # Clang refuses a transaction that is used after it was settled.
+  target_compile_options(ackbridge::sdk INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Werror=consumed>)
 endif()
 
-# ackbridge_add_plugin(NAME SOURCE...): builds NAME.so, which exports the entry point alone.
+# ackbridge_add_plugin(NAME SOURCE...): builds NAME.so, which exports the entry point alone. So it has no
+# unique symbols, which would keep it in memory after a reload.
 function(ackbridge_add_plugin name)
   add_library(${name} MODULE ${ARGN})
   target_link_libraries(${name} PRIVATE ackbridge::sdk)
