@@ -61,7 +61,11 @@ class PluginWorker : public Worker {
 
   void handle(std::span<const Input* const> inputs, std::span<Outcome> outcomes, Emitter& emitter) override {
     if (run(inputs, outcomes, emitter, 0) || inputs.size() == 1) return;
-    for (Outcome& outcome : outcomes.subspan(1)) outcome = outcomes[0];
+    // So that only the inputs at fault fail.
+    emitter.discard();
+    for (size_t index = 0; index < inputs.size(); ++index) {
+      run(inputs.subspan(index, 1), outcomes.subspan(index, 1), emitter, index);
+    }
   }
 
  private:

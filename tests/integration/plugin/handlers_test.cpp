@@ -163,6 +163,16 @@ TEST_CASE("a batch handler gets the decodable inputs, and each has its own outpu
   for (size_t index = 0; index < kinds.size(); ++index) CHECK(outcomes[index].kind == kinds[index]);
 }
 
+TEST_CASE("when a batch handler throws, only the input at fault fails, and no output is doubled") {
+  Rig rig("sizes");
+  const Fields task = {{"task_id", "8"}};
+  const auto outcomes = rig.run_all({{{"1", task}}, {{"-1", task}}, {{"3", task}}});
+  CHECK(rig.blocks == Lines{"other: 101", ">other: -99", ">>other: 301"});
+  CHECK(outcomes[0].kind == Kind::ack);
+  CHECK(std::tie(outcomes[1].kind, outcomes[1].reason) == std::tuple(Kind::error, "negative in task 8"));
+  CHECK(outcomes[2].kind == Kind::ack);
+}
+
 TEST_CASE("the manual form of a contract drops the message if it does not parse") {
   Rig rig("manual_headers");
   CHECK(rig.answer("", {{"task_id", "4"}}) == "task 4");

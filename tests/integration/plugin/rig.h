@@ -78,7 +78,7 @@ class Rig : public Emitter {
     blocks.push_back(line);
     return {};
   }
-  void discard() { blocks.clear(); }
+  void discard() override { blocks.clear(); }
 
   std::unique_ptr<Handler> handler;
   std::unique_ptr<Worker> worker;
