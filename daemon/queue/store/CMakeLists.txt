@@ -1,6 +1,6 @@
 pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET GLOBAL libpqxx libpq)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 ackbridge_library(queue_store PUBLIC ackbridge::core PRIVATE ackbridge::queue_payload PkgConfig::pqxx PkgConfig::xxhash)
-foreach(folder migrations functions install)
+foreach(folder migrations functions statements)
   ackbridge_embed(ackbridge_queue_store queue_${folder}.h ackbridge::queue::sql::${folder} ${folder}/*.sql)
 endforeach()

@@ -254,9 +254,8 @@ std::optional<std::vector<int64_t>> Board::unfinished(Group& group, size_t count
   return partitions;
 }
 
-std::optional<Clock::time_point> Board::last_demand() {
+Clock::time_point Board::last_demand() {
   const std::lock_guard lock(mutex_);
-  if (groups_.empty()) return std::nullopt;
   return waiting_ > 0 ? Clock::now() : taken_at_;
 }
 

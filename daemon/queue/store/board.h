@@ -128,8 +128,8 @@ class Board {
 
   // Empty if there are more than `count_max`.
   std::optional<std::vector<int64_t>> unfinished(Group& group, size_t count_max);
-  // When someone last looked for work; now, if someone waits for it. Empty if there are no groups.
-  std::optional<Clock::time_point> last_demand();
+  // When someone last looked for work; now, if someone waits for it.
+  Clock::time_point last_demand();
 
  private:
   using Entries = decltype(Group::entries_);

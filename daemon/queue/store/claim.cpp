@@ -40,13 +40,13 @@ Result<Claimed> claim(Engine& engine, Group& group, const Claim& request) {
   }
   if (!request.adopted) engine.board.report(group, sightings);
 
-  for (const Run& run : claimed.runs) {
-    int64_t covered = run.first;
-    for (const Segment& segment : run.segments) {
-      if (segment.first <= covered) covered = segment.end;
-    }
-    if (covered < run.end)
-      return fail(Fault::outage, "retention deleted messages while they were being leased");
+  // Retention may have come between the lease and the read.
+  for (Run& run : claimed.runs) {
+    if (run.size() == 0) continue;
+    if (run.segments.empty())
+      return fail(Fault::outage, "retention deleted the messages as they were leased");
+    run.skipped += std::max<int64_t>(run.segments[0].first - run.first, 0);
+    run.first = std::max(run.first, run.segments[0].first);
   }
   claimed.storage = std::move(rows->storage);
   return claimed;

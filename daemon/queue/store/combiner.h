@@ -52,6 +52,15 @@ class Combiner {
     }
   }
 
+  // For work that needs no input, and whose result is the same for all.
+  template <class Work>
+  void share(Job& result, const Work& work) {
+    run(result, 0, [&](std::span<Job* const> results) {
+      const Job outcome = work();
+      for (Job* each : results) *each = outcome;
+    });
+  }
+
  private:
   static constexpr size_t bytes_max = size_t{4} << 20;
 

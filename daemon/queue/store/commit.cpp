@@ -140,11 +140,11 @@ Result<Rows> send(Engine& engine, const Commit& commit, std::span<Target> target
 
   const Authority& by = commit.authority;
   const Millis for_size(bytes / 1000);
-  return engine.database.call(
-      "commit",
-      {engine.feed.origin(), commit.stamp, heads, writer.segments(), suspects, encode(commit.moves),
-       encode(commit.dead_letters), by.group, by.holder, by.epoch, by.name, by.receipt, by.receipt_bytes},
-      short_call + for_size);
+  return engine.database.call("commit",
+                              {engine.feed.origin(), commit.stamp, heads, writer.segments(), suspects,
+                               encode(commit.moves), encode(commit.dead_letters), Array(commit.outbox_rows),
+                               by.group, by.holder, by.epoch, by.name, by.receipt, by.receipt_bytes},
+                              short_call + for_size);
 }
 
 void note_duplicate(Target& target, Row row) {
@@ -216,7 +216,7 @@ Result<Committed> try_commit(Engine& engine, Commit& commit) {
     const std::string_view kind = row.text();
     const int64_t item = row.number() - 1;
     if (kind == "stale") {
-      committed = Committed::has_stale_move;
+      committed = Committed::is_stale;
     } else if (kind == "duplicate") {
       committed = Committed::has_duplicates;
       note_duplicate(targets.at(item), row);
@@ -233,6 +233,16 @@ Result<Committed> try_commit(Engine& engine, Commit& commit) {
   }
   engine.board.apply(changes);
   return committed;
+}
+
+Result<Committed> commit_without_duplicates(Engine& engine, Commit& commit, std::span<Append> appends) {
+  find_repeats(appends);
+  while (true) {
+    commit.appends.clear();
+    commit.add(appends);
+    auto committed = try_commit(engine, commit);
+    if (committed != Committed::has_duplicates) return committed;
+  }
 }
 
 }  // namespace ackbridge::queue

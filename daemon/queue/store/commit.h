@@ -61,6 +61,7 @@ struct Commit {
   std::vector<Append*> appends;  // No two with the same id.
   std::vector<Move> moves;       // No two of the same cursor.
   std::vector<DeadLetter> dead_letters;
+  std::vector<int64_t> outbox_rows;  // Deleted with it; in ascending order.
   Authority authority;
   int64_t stamp = unique_number();  // The cursors' new one.
 
@@ -71,9 +72,12 @@ struct Commit {
 enum class Committed {
   yes,
   has_duplicates,  // Nothing was stored; they are marked.
-  has_stale_move,  // Nothing was stored.
+  is_stale,        // Nothing was stored: a cursor has changed, or an outbox row is gone.
 };
 
 Result<Committed> try_commit(Engine& engine, Commit& commit);
+
+// Commits `commit` with those of `appends` whose ids the queue does not hold.
+Result<Committed> commit_without_duplicates(Engine& engine, Commit& commit, std::span<Append> appends);
 
 }  // namespace ackbridge::queue

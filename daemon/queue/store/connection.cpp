@@ -105,7 +105,10 @@ Result<Rows> Connection::execute(const std::string& statement, std::span<const A
     pqxx::params params;
     params.reserve(arguments.size());
     for (const Argument& argument : arguments) {
-      if (const OptionalText bytes = argument.bytes()) {
+      const OptionalText bytes = argument.bytes();
+      if (bytes && argument.is_literal) {
+        params.append(std::string(*bytes));
+      } else if (bytes) {
         // libpq takes a null pointer for NULL.
         const char* data = bytes->empty() ? "" : bytes->data();
         params.append(pqxx::bytes_view(reinterpret_cast<const std::byte*>(data), bytes->size()));
@@ -121,6 +124,13 @@ Result<Rows> Connection::execute(const std::string& statement, std::span<const A
   } catch (const std::exception& error) {
     return fail(Fault::outage, "{}", first_line(error.what()));
   }
+}
+
+Status Connection::roll_back() {
+  std::string earlier = std::move(error_code_);
+  RETURN_IF_FAILED(execute("ROLLBACK"));
+  error_code_ = std::move(earlier);
+  return {};
 }
 
 bool Connection::is_open() const { return link_->connection.is_open(); }

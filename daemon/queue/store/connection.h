@@ -32,6 +32,8 @@ class Connection {
 
   // One transaction in one round trip. Without arguments, `statement` may be several.
   Result<Rows> execute(const std::string& statement, std::span<const Argument> arguments = {});
+  // Ends a transaction that a statement began. Leaves error_code() as it is, unless it fails too.
+  Status roll_back();
   // The SQLSTATE of the last failure, if the server gave one.
   [[nodiscard]] const std::string& error_code() const { return error_code_; }
 

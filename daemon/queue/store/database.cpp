@@ -2,12 +2,12 @@
 
 #include "queue/store/pause.h"
 #include "queue/store/schema.h"
+#include "queue_statements.h"
 
 namespace ackbridge::queue {
 namespace {
 
-// Ten daemons fit PostgreSQL's default of 100 connections.
-constexpr size_t connections_max = 8;
+constexpr Millis report_limit{25'000};  // Longer than begin_report.sql allows.
 constexpr int tries_max = 5;
 
 bool may_succeed_again(std::string_view code) { return code == "40P01" || code == "40001"; }
@@ -19,14 +19,17 @@ bool needs_preparing(std::string_view code) {
 
 }  // namespace
 
-Database::Database(const std::string& url)
-    : endpoint_(parse_endpoint(url)), watchdog_([this](const std::stop_token& stop) { cut_overdue(stop); }) {}
+Database::Database(const std::string& url, size_t connections_max)
+    : endpoint_(parse_endpoint(url)),
+      connections_max_(connections_max),
+      watchdog_([this](const std::stop_token& stop) { cut_overdue(stop); }) {}
 
 // libpqxx has no deadlines, so a thread cuts the connection of a call that is late.
 template <class Work>
 auto Database::within(Millis limit, const Connection& connection, const Work& work) -> decltype(work()) {
   std::unique_lock lock(mutex_);
   const auto watched = watched_.insert(watched_.end(), {&connection, Clock::now() + limit});
+  if (closed_) connection.cut();
   lock.unlock();
   auto result = work();
   lock.lock();
@@ -57,8 +60,8 @@ Result<std::unique_ptr<Connection>> Database::connect() {
 
 Result<std::unique_ptr<Connection>> Database::acquire(Clock::time_point deadline) {
   std::unique_lock lock(mutex_);
-  if (!released_.wait_until(lock, deadline, [&] { return in_use_ < connections_max; })) {
-    return fail(Fault::outage, "all {} connections to PostgreSQL are waiting for it", connections_max);
+  if (!released_.wait_until(lock, deadline, [&] { return in_use_ < connections_max_; })) {
+    return fail(Fault::outage, "all {} connections to PostgreSQL are waiting for it", connections_max_);
   }
   ++in_use_;
   while (!idle_.empty()) {
@@ -84,19 +87,39 @@ void Database::release(std::unique_ptr<Connection> connection) {
   released_.notify_one();
 }
 
-Result<Rows> Database::execute(const std::string& statement, std::span<const Argument> arguments,
-                               Millis limit) {
+template <class Work>
+Result<Rows> Database::with_connection(Millis limit, const Work& work) {
   VALUE_OR_RETURN(connection, acquire(Clock::now() + std::min(limit, short_call)));
-  auto rows = within(limit, *connection, [&] {
-    for (int tries = 1;; ++tries) {
-      auto result = connection->execute(statement, arguments);
-      if (result || tries == tries_max || !may_succeed_again(connection->error_code())) return result;
-    }
-  });
+  auto rows = within(limit, *connection, [&] { return work(*connection); });
   const std::string& code = connection->error_code();
   if (!rows && (code.empty() || needs_preparing(code))) connection.reset();
   release(std::move(connection));
   return rows;
+}
+
+Result<Rows> Database::execute(const std::string& statement, std::span<const Argument> arguments,
+                               Millis limit) {
+  return with_connection(limit, [&](Connection& connection) {
+    for (int tries = 1;; ++tries) {
+      auto rows = connection.execute(statement, arguments);
+      if (rows || tries == tries_max || !may_succeed_again(connection.error_code())) return rows;
+    }
+  });
+}
+
+Result<Rows> Database::report(const std::string& query, std::span<const Argument> arguments) {
+  return with_connection(report_limit, [&](Connection& connection) -> Result<Rows> {
+    RETURN_IF_FAILED(connection.execute(std::string(sql::statements::begin_report)));
+    auto rows = connection.execute(query, arguments);
+    RETURN_IF_FAILED(connection.roll_back());
+    return rows;
+  });
+}
+
+void Database::close() {
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
+  for (const Watched& watched : watched_) watched.connection->cut();
 }
 
 Result<Rows> Database::call(std::string_view function, std::initializer_list<Argument> arguments,

@@ -2,12 +2,19 @@
 
 #include "core/log.h"
 #include "queue/store/pause.h"
+#include "queue/store/sql_outbox.h"
+#include "queue/store/sweep.h"
 
 namespace ackbridge::queue {
 namespace {
 
+// Ten busy daemons fit PostgreSQL's default of 100 connections.
+constexpr size_t connections = 6;
+constexpr size_t management_connections = 3;
 constexpr size_t seeded_partitions_max = 10'000;
 constexpr Millis housekeeping_interval{5'000};
+constexpr Millis follower_sleep_max{100};
+constexpr Millis failure_pause{500};
 constexpr Millis unused_group_life{120'000};
 
 // The stake, if the database would have nothing to add.
@@ -26,9 +33,18 @@ std::optional<Stake> known_stake(const std::shared_ptr<Group>& group, OptionalTe
 
 Engine::Engine(std::string broker_name, const std::string& url)
     : name(std::move(broker_name)),
-      database(url),
+      database(url, connections),
+      management(url, management_connections),
       follower_([this](const std::stop_token& stop) { follow_feed(stop); }),
       housekeeper_([this](const std::stop_token& stop) { keep_house(stop); }) {}
+
+// Shutdown does not wait for a silent server to answer these threads.
+Engine::~Engine() {
+  follower_.request_stop();
+  housekeeper_.request_stop();
+  database.close();
+  management.close();
+}
 
 Result<Stake> Engine::stake(std::string_view queue, std::string_view group_name, OptionalText partition,
                             const Start& start) {
@@ -76,25 +92,41 @@ Status Engine::load_backlog(Group& group) {
   return {};
 }
 
-Result<Rows> Engine::call_and_catch_up(std::string_view function, std::initializer_list<Argument> arguments,
-                                       Millis limit) {
-  auto rows = database.call(function, arguments, limit);
-  if (rows && !feed.catch_up()) board.forget_all();
-  return rows;
+void Engine::hear_own_announcements() {
+  if (!feed.catch_up()) board.forget_all();
+}
+
+Status Engine::catch_up() {
+  Status status = feed.catch_up();
+  if (!status || !feed.has_outbox()) return status;
+  outbox_moves_.share(status, [&] { return move_from_outbox(*this); });
+  return status;
 }
 
 void Engine::follow_feed(const std::stop_token& stop) {
-  while (pause(stop, feed.poll())) {
+  for (Clock::duration span = follower_sleep_max; pause(stop, span);) {
+    span = follower_sleep_max;
+    if (!database.was_reached()) continue;
+    if (feed.has_outbox() || feed.due_at() <= Clock::now()) {
+      if (const Status followed = catch_up(); !followed) {
+        log::debug("broker `{}`: {}", name, followed.error().message);
+        span = failure_pause;
+        continue;
+      }
+    }
+    span = std::min(span, feed.has_outbox() ? Clock::duration() : feed.due_at() - Clock::now());
   }
 }
 
 void Engine::keep_house(const std::stop_token& stop) {
-  while (pause(stop, housekeeping_interval)) {
+  for (bool was_failing = false; pause(stop, housekeeping_interval);) {
     board.forget_unused(unused_group_life);
     if (!database.was_reached()) continue;
-    if (const auto trimmed = database.call("trim_feed", {}); !trimmed) {
-      log::debug("broker `{}`: housekeeping failed: {}", name, trimmed.error().message);
+    const Status swept = sweep(management, stop);
+    if (!swept && !was_failing && !stop.stop_requested()) {
+      log::warn("broker `{}`: cannot free old messages for now: {}", name, swept.error().message);
     }
+    was_failing = !swept;
   }
 }
 

@@ -25,16 +25,19 @@ struct WriteJob;
 class Engine {
  public:
   Engine(std::string broker_name, const std::string& url);
+  ~Engine();
 
   // The group's place on the board. Creates the queue, the group and the named partition if need be.
   Result<Stake> stake(std::string_view queue, std::string_view group, OptionalText partition,
                       const Start& start);
-  // For a call that may change what the board should show, and says so in the feed.
-  Result<Rows> call_and_catch_up(std::string_view function, std::initializer_list<Argument> arguments,
-                                 Millis limit);
+  // Afterwards the board knows all that was committed before the call, in the outbox too unless it is long.
+  Status catch_up();
+  // After a function that has told the feed, rather than the board, what it changed.
+  void hear_own_announcements();
 
   const std::string name;
   Database database;
+  Database management;  // For slow and rare work, which no push or pop should wait behind.
   Board board;
   Feed feed{database, board};
   IdCache ids;
@@ -46,6 +49,7 @@ class Engine {
   void follow_feed(const std::stop_token& stop);
   void keep_house(const std::stop_token& stop);
 
+  Combiner<Status> outbox_moves_;
   std::jthread follower_;
   std::jthread housekeeper_;
 };

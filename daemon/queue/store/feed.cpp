@@ -22,6 +22,7 @@ Status Feed::read() {
   if (incarnation != incarnation_ || trims > trims_ + 1) board_.forget_all();
   incarnation_ = incarnation;
   trims_ = trims;
+  has_outbox_ = position.flag();
 
   std::vector<Change> changes;
   for (size_t index = 1; index < rows.count; ++index) {
@@ -29,30 +30,22 @@ Status Feed::read() {
     changes.push_back(
         {row.number(), row.number(), row.number(), row.number(), row.number(), Millis(row.number())});
   }
-  if (changes.empty()) return {};
-  changed_at_ = Clock::now();
+  if (has_outbox_ || !changes.empty()) changed_at_ = Clock::now();
   board_.apply(changes);
   return {};
 }
 
 Status Feed::catch_up() {
   Status status;
-  readers_.run(status, 0, [&](std::span<Status* const> readers) {
-    const Status outcome = read();
-    for (Status* reader : readers) *reader = outcome;
-  });
+  readers_.share(status, [&] { return read(); });
   return status;
 }
 
-Millis Feed::poll() {
-  const auto demand = board_.last_demand();
-  if (!demand) return quiet_interval;
-  const auto now = Clock::now();
-  const bool wanted = now - *demand < unwanted_interval;
-  if (!wanted && now - read_at_.load() < unwanted_interval) return quiet_interval;
-  if (!catch_up() || !wanted) return quiet_interval;
-  const auto silence = std::chrono::duration_cast<Millis>(Clock::now() - changed_at_.load());
-  return std::clamp(silence / 20, busy_interval, quiet_interval);
+Clock::time_point Feed::due_at() const {
+  const Clock::time_point read_at = read_at_;
+  if (read_at - board_.last_demand() >= unwanted_interval) return read_at + unwanted_interval;
+  const auto silence = std::chrono::duration_cast<Millis>(read_at - changed_at_.load());
+  return read_at + std::clamp(silence / 20, busy_interval, quiet_interval);
 }
 
 void Feed::lose_track() {

@@ -19,9 +19,10 @@ class Feed {
 
   // Afterwards the board knows all that was committed before the call.
   Status catch_up();
-  // Catches up if that is due: often while others are busy and someone here wants work, else rarely.
-  // Returns how long until the next call.
-  Millis poll();
+  // Whether the outbox had rows at the last look.
+  [[nodiscard]] bool has_outbox() const { return has_outbox_; }
+  // When to catch up next: soon while others are busy and someone here wants work, else rarely.
+  [[nodiscard]] Clock::time_point due_at() const;
 
   // Marks this daemon's own changes, which it puts on the board directly.
   [[nodiscard]] int64_t origin() const { return origin_; }
@@ -36,6 +37,7 @@ class Feed {
   std::atomic<int64_t> origin_ = unique_number();
   std::atomic<Clock::time_point> read_at_;
   std::atomic<Clock::time_point> changed_at_;
+  std::atomic<bool> has_outbox_ = false;
   Combiner<Status> readers_;
   std::string incarnation_;
   std::string seen_;

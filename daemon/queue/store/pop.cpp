@@ -77,7 +77,7 @@ class Pop {
   Result<Popped> run() {
     RETURN_IF_FAILED(find_stakes());
     if (stakes_.size() != 1 || !is_met(engine_.board.peek(*stakes_[0].group, demand_for(stakes_[0])))) {
-      RETURN_IF_FAILED(engine_.feed.catch_up());
+      RETURN_IF_FAILED(engine_.catch_up());
     }
     for (bool may_wait = true;;) {
       if (is_out_of_date()) RETURN_IF_FAILED(find_stakes());

@@ -4,8 +4,8 @@
 
 #include "core/log.h"
 #include "queue_functions.h"
-#include "queue_install.h"
 #include "queue_migrations.h"
+#include "queue_statements.h"
 
 namespace ackbridge::queue {
 namespace {
@@ -30,7 +30,7 @@ struct Server {
 std::string all_functions() {
   std::string text;
   for (const auto& [name, definition] : sql::functions::files) text += definition;
-  return text.append(sql::install::tune);
+  return text.append(sql::statements::tune);
 }
 
 int64_t functions_checksum() {
@@ -42,7 +42,7 @@ int64_t functions_checksum() {
 }
 
 Result<Server> look_at(Connection& connection) {
-  VALUE_OR_RETURN(facts, connection.execute(std::string(sql::install::inspect)));
+  VALUE_OR_RETURN(facts, connection.execute(std::string(sql::statements::inspect)));
   Row row = facts[0];
   Server server{row.number(),
                 std::string(row.text()),
@@ -53,7 +53,7 @@ Result<Server> look_at(Connection& connection) {
                 row.flag(),
                 row.flag()};
   if (server.installed) {
-    VALUE_OR_RETURN(version, connection.execute(std::string(sql::install::read_version)));
+    VALUE_OR_RETURN(version, connection.execute(std::string(sql::statements::read_version)));
     server.migrations = version[0].number();
     server.functions = version[0].skip(1).number();
   }
@@ -91,7 +91,7 @@ Status check(const Server& server) {
 // One message and one transaction, so that a daemon that freezes half-way holds no lock.
 std::string upgrade_from(int64_t migrations) {
   std::string script =
-      fmt::format(fmt::runtime(sql::install::begin), fmt::arg("found", migrations),
+      fmt::format(fmt::runtime(sql::statements::begin_upgrade), fmt::arg("found", migrations),
                   fmt::arg("migrations", migrations_known), fmt::arg("functions", functions_checksum()));
   for (const auto& [name, text] : std::span(sql::migrations::files).subspan(migrations)) script += text;
   return script + all_functions();
@@ -106,7 +106,7 @@ Status prepare(Connection& connection) {
     VALUE_OR_RETURN(server, look_at(connection));
     RETURN_IF_FAILED(check(server));
     if (server.isolation != "read committed") {
-      RETURN_IF_FAILED(connection.execute(std::string(sql::install::read_committed)));
+      RETURN_IF_FAILED(connection.execute(std::string(sql::statements::read_committed)));
     }
     if (is_current(server)) return {};
 

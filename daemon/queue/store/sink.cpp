@@ -91,14 +91,9 @@ Status commit_outputs(Engine& engine, Commit commit, const Outbox* outputs,
   appends.reserve(count);
   for (size_t index = 0; index < count; ++index)
     appends.push_back({to_item((*outputs)[index], destinations)});
-  find_repeats(appends);
-  while (true) {
-    commit.appends.clear();
-    commit.add(appends);
-    VALUE_OR_RETURN(committed, try_commit(engine, commit));
-    if (committed == Committed::yes) return {};
-    if (committed == Committed::has_stale_move) return fail(Fault::fenced, "a partition's lease was lost");
-  }
+  VALUE_OR_RETURN(committed, commit_without_duplicates(engine, commit, appends));
+  if (committed == Committed::is_stale) return fail(Fault::fenced, "a partition's lease was lost");
+  return {};
 }
 
 std::unique_ptr<Sink> make_queue_sink(std::shared_ptr<Store> store, Destinations destinations) {

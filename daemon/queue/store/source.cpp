@@ -55,14 +55,15 @@ class QueueSource final : public Source {
     });
     if (!named) return fail(Fault::config, "{}", named.error().message);
     name_ = name;
-    VALUE_OR_RETURN(rows, engine_.call_and_catch_up("open_holder",
-                                                    {subscription_.name, subscription_.group, start_.mode,
-                                                     name, destination, subscription_.lease.count()},
-                                                    long_call));
+    VALUE_OR_RETURN(rows, database_.call("open_holder",
+                                         {subscription_.name, subscription_.group, start_.mode, name,
+                                          destination, subscription_.lease.count()},
+                                         long_call));
     Row row = rows[0];
     group_id_ = row.number();
     holder_ = row.number();
     epoch_ = row.text();
+    RETURN_IF_FAILED(engine_.feed.catch_up());
     VALUE_OR_RETURN(stake, find_stake());
     queue_id_ = stake.group->queue_id;
     return Tenure{epoch_, std::string(row.text()), std::string(row.text())};
@@ -105,7 +106,7 @@ class QueueSource final : public Source {
         auto batch = to_batch(claimed, request.adopted);
         if (!batch->inputs.empty()) return batch;
       } else if (std::exchange(must_catch_up, false)) {
-        RETURN_IF_FAILED(engine_.feed.catch_up());
+        RETURN_IF_FAILED(engine_.catch_up());
       } else if (Clock::now() < deadline) {
         engine_.board.wait({&stake, 1}, std::min(deadline, next_adopted()), false);
       } else {

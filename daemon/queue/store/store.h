@@ -150,6 +150,12 @@ class Store {
   Result<bool> delete_queue(std::string_view queue);
   Status health();
 
+  // One statement of the management API, with `values` as $1, $2 and so on. Both return the first column of
+  // the first row, or nothing, and use connections that no push or pop waits for.
+  using Values = std::span<const std::optional<std::string_view>>;
+  Result<std::string> report(std::string_view query, Values values);  // Read-only.
+  Result<std::string> command(std::string_view statement, Values values);
+
   // For shutdown: pops that wait, now or later, return at once.
   void end_long_polls();
 

@@ -106,6 +106,8 @@ class Argument {
   Argument(const T& text) : borrowed_(text) {}
   Argument(const Array& array) : borrowed_(array.bytes()) {}
 
+  bool is_literal = false;  // Sent as text, for the server to read as whatever type the statement wants.
+
   [[nodiscard]] OptionalText bytes() const { return number_.empty() ? borrowed_ : number_; }
 
  private:

@@ -206,7 +206,7 @@ Status commit_together(Engine& engine, Jobs jobs) {
   for (int stale_tries = 0; stale_tries < stale_tries_max;) {
     VALUE_OR_RETURN(committed, Attempt(engine, jobs).run());
     if (committed == Committed::yes) return {};
-    if (committed == Committed::has_stale_move) ++stale_tries;
+    if (committed == Committed::is_stale) ++stale_tries;
   }
   return fail(Fault::outage, "other acks kept moving the cursor");
 }

@@ -1,10 +1,11 @@
 -- Every append and acknowledgement, all or nothing. If a cursor has changed or an id is a duplicate, it
 -- stores nothing and returns those objections; otherwise one `stored` row for each target.
--- Locks are taken in this order: group or permit, cursors as given, partitions by id.
+-- Locks are taken in this order: group or permit, outbox rows and cursors as given, partitions by id.
 CREATE OR REPLACE FUNCTION ackbridge.commit(
   p_origin bigint, p_stamp bigint,
   p_targets ackbridge.target[], p_segments ackbridge.new_segment[], p_suspects ackbridge.suspect[],
   p_moves ackbridge.cursor_move[], p_dead_letters ackbridge.new_dead_letter[],
+  p_outbox bigint[],  -- The rows of `outbox` that the appends come from.
   -- A route commits as a holder of a group here, or under a permit of an epoch elsewhere.
   p_group bigint, p_holder bigint, p_epoch text, p_name text, p_receipt bigint, p_receipt_bytes bytea)
 RETURNS TABLE (kind text, item bigint, place bigint, partition_number bigint, at_offset bigint,
@@ -12,6 +13,7 @@ RETURNS TABLE (kind text, item bigint, place bigint, partition_number bigint, at
 LANGUAGE plpgsql AS $$
 DECLARE
   v_now timestamptz;
+  v_outbox tid[];
   v_cursors tid[];
   v_stale bigint[];
   v_rows tid[];
@@ -27,6 +29,16 @@ BEGIN
     PERFORM FROM ackbridge.permits WHERE epoch = p_epoch AND name = p_name FOR SHARE;
     IF NOT FOUND THEN
       RAISE 'the permit of `%` was revoked', p_name USING ERRCODE = 'AB001';
+    END IF;
+  END IF;
+
+  IF cardinality(p_outbox) > 0 THEN
+    SELECT array_agg(o.ctid) INTO v_outbox
+    FROM unnest(p_outbox) u(id), LATERAL (SELECT ctid FROM ackbridge.outbox WHERE id = u.id FOR UPDATE) o;
+    IF cardinality(v_outbox) IS DISTINCT FROM cardinality(p_outbox) THEN
+      kind := 'stale';
+      RETURN NEXT;
+      RETURN;
     END IF;
   END IF;
 
@@ -79,6 +91,10 @@ BEGIN
     WHERE p.ctid = v_rows[t.n]
     RETURNING 'stored'::text, t.n, NULL::bigint, p.id, v_firsts[t.n], (SELECT ackbridge.micros(v_now)), p.queue_id,
               v_waits[t.n], CASE WHEN t.remembers THEN p.tail_from END;
+  END IF;
+
+  IF v_outbox IS NOT NULL THEN
+    DELETE FROM ackbridge.outbox WHERE ctid = ANY (v_outbox);
   END IF;
 
   IF cardinality(p_dead_letters) > 0 THEN

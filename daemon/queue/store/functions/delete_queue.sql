@@ -5,7 +5,8 @@ DECLARE
   v_queue bigint;
   v_group bigint;
 BEGIN
-  UPDATE ackbridge.queues SET name = NULL, deleted_at = now() WHERE name = p_name RETURNING id INTO v_queue;
+  UPDATE ackbridge.queues SET name = NULL, sweep_at = now() + interval '30s'  -- After any push in flight.
+  WHERE name = p_name RETURNING id INTO v_queue;
   IF NOT FOUND THEN RETURN false; END IF;
   FOR v_group IN SELECT id FROM ackbridge.groups WHERE queue_id = v_queue ORDER BY id LOOP
     PERFORM ackbridge.end_epoch(v_group);

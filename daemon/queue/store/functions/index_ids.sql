@@ -6,8 +6,8 @@ DECLARE
   v_newest timestamptz;
 BEGIN
   WITH copied AS (
-    INSERT INTO ackbridge.ids (partition_id, message_offset, created_at, key)
-    SELECT s.partition_id, s.first_offset + i.n - 1, s.created_at, ackbridge.id_key(i.id)
+    INSERT INTO ackbridge.ids (queue_id, partition_id, message_offset, created_at, key)
+    SELECT p_partition.queue_id, s.partition_id, s.first_offset + i.n - 1, s.created_at, ackbridge.id_key(i.id)
     FROM ackbridge.segments s, string_to_table(s.ids COLLATE "C", chr(30)) WITH ORDINALITY i(id, n)
     WHERE s.partition_id = p_partition.id AND s.end_offset > p_partition.tail_from AND s.end_offset <= p_to
       AND s.created_at > p_since AND i.id <> ''

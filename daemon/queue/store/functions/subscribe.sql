@@ -11,12 +11,8 @@ DECLARE
 BEGIN
   o_queue := ackbridge.ensure_queue(p_queue);
   SELECT (options->>'minPopWaitTime')::int INTO o_gather_ms FROM ackbridge.queues WHERE id = o_queue;
-  LOOP
-    SELECT id, epoch, subscribed_at IS NOT NULL INTO o_group, o_epoch, v_subscribed
-    FROM ackbridge.groups WHERE queue_id = o_queue AND name = p_group;
-    EXIT WHEN FOUND;
-    INSERT INTO ackbridge.groups (queue_id, name) VALUES (o_queue, p_group) ON CONFLICT DO NOTHING;
-  END LOOP;
+  SELECT id, epoch, subscribed_at IS NOT NULL INTO o_group, o_epoch, v_subscribed
+  FROM ackbridge.ensure_group(o_queue, p_group);
 
   IF p_partition IS NOT NULL THEN
     -- A missing partition is made here, so that its first push is new to a consumer that already waits.

@@ -8,7 +8,8 @@ CREATE TABLE ackbridge.queues (
   namespace text NOT NULL,
   task text NOT NULL,
   created_at timestamptz NOT NULL DEFAULT now(),
-  deleted_at timestamptz,
+  sweep_at timestamptz NOT NULL DEFAULT now(),
+  sweep_from bigint NOT NULL DEFAULT 0,  -- The partition at which a sweep was interrupted.
   options jsonb NOT NULL,  -- Every option, by its name in the HTTP API.
   lease_seconds int GENERATED ALWAYS AS ((options->>'leaseTime')::int) STORED,
   retry_limit int GENERATED ALWAYS AS ((options->>'retryLimit')::int) STORED,
@@ -58,12 +59,31 @@ ALTER TABLE ackbridge.segments ALTER ids SET STORAGE EXTERNAL, ALTER payloads SE
 
 -- Chosen ids within their dedupe window that no daemon has in memory.
 CREATE TABLE ackbridge.ids (
+  queue_id bigint NOT NULL,
   partition_id bigint NOT NULL,
   message_offset bigint NOT NULL,
   created_at timestamptz NOT NULL,
   key text COLLATE "C" NOT NULL
 ) WITH (autovacuum_vacuum_scale_factor = 0.05);
 CREATE INDEX ON ackbridge.ids (partition_id, key);
+CREATE INDEX ON ackbridge.ids (queue_id, created_at);
+
+-- By `noted_at`, every group had finished what lies below the offset. Retention counts from there.
+CREATE TABLE ackbridge.consumed (
+  partition_id bigint NOT NULL,
+  end_offset bigint NOT NULL,
+  noted_at timestamptz NOT NULL,
+  PRIMARY KEY (partition_id, end_offset)
+);
+
+-- What applications have pushed in SQL, until a daemon moves it to its partition.
+CREATE TABLE ackbridge.outbox (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  queue text NOT NULL,
+  partition text NOT NULL,
+  transaction_id text,
+  payload text NOT NULL
+);
 
 CREATE TABLE ackbridge.groups (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
