@@ -16,6 +16,8 @@ dependencies:
   - libboost-headers=1.91
   - libhiredis=1.3
   - libpqxx=8.0
+  - magic_enum=0.9
+  - msgpack-cxx=7.0
   - openssl=3.6
   - prometheus-cpp=1.3
   - rapidcheck=2023.4.13
@@ -26,6 +28,8 @@ dependencies:
   # Lint
   - clang=22.1
   - clang-tools=22.1
+  - lua-language-server=3.17
+  - selene=0.29
   - shellcheck=0.11
   # Servers and clients for the tests and the demo
   - curl=8.23

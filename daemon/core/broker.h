@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/clock.h"
+#include "core/console.h"
 #include "core/outbox.h"
 #include "core/result.h"
 #include "core/sink.h"
@@ -76,6 +77,9 @@ class Broker {
   virtual std::unique_ptr<Sink> make_sink(const Destinations& destinations) = 0;
   virtual std::unique_ptr<Publisher> make_publisher(const Destinations& destinations) = 0;
   virtual std::unique_ptr<Encoder> make_encoder(const Destination& destination) = 0;
+  virtual Result<std::unique_ptr<Console>> make_console(const Subscription&) {
+    return fail(Fault::config, "{} offers no way to do this; use that server's own tools", address());
+  }
 };
 
 }  // namespace ackbridge

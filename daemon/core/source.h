@@ -61,7 +61,9 @@ struct Backlog {
   std::optional<uint64_t> lag;  // Not yet read; empty if the broker cannot tell.
   uint64_t pending = 0;         // Read and not acknowledged, those that wait for a retry included.
   uint64_t dead_letters = 0;
-  uint64_t vanished = 0;  // Removed by someone else before they were acknowledged, since the last call.
+  uint64_t vanished = 0;    // Removed by someone else before they were acknowledged, since the last call.
+  Millis oldest_pending{};  // How long ago the oldest pending input was stored.
+  bool paused = false;
 };
 
 // One consumer name's use of one group. The name is used once: after any error the route drops this
