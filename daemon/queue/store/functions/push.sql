@@ -8,7 +8,7 @@ BEGIN
   ELSIF length(queue) > 255 OR length(partition) > 255 OR octet_length(id) > 65535 THEN
     RAISE invalid_parameter_value USING MESSAGE =
       'ackbridge.push: a queue or partition has at most 255 characters, and an id 65535 bytes';
-  ELSIF concat(queue, partition, id) COLLATE "C" ~ '[\x01-\x1f\x7f]' THEN
+  ELSIF concat(queue, partition, id) COLLATE "C" ~ '[\x01-\x1f]' THEN
     RAISE invalid_parameter_value USING MESSAGE = 'ackbridge.push: a queue, partition or id holds a control character';
   -- The conversion also refuses what is not UTF-8, which a database in SQL_ASCII would let in.
   ELSIF octet_length(convert_to(concat(queue, partition, id, payload), 'UTF8')) > 67108864 THEN

@@ -1,2 +1,2 @@
--- Truncating would lock out every writer. {} comes from tables_to_vacuum(), quoted.
+-- Truncating would lock out every writer. The name comes from tables_to_vacuum(), quoted.
 VACUUM (SKIP_LOCKED, TRUNCATE false, INDEX_CLEANUP on) {}
