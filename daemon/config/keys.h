@@ -8,7 +8,7 @@
 
 namespace ackbridge::config {
 
-inline constexpr size_t name_bytes_max = 512;
+inline constexpr size_t name_bytes_max = 255;  // What a queue can hold.
 
 enum class Type {
   name,     // Text on one line: not empty, no control characters.

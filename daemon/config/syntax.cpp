@@ -38,6 +38,7 @@ std::optional<Suspect> find_suspect(std::string_view line) {
   if (const size_t tab = line.find('\t'); tab < first) {
     return Suspect{tab, "a tab cannot indent YAML", "indent with spaces"};
   }
+  if (line.starts_with("```")) return Suspect{0, "this is a Markdown fence, not YAML", "remove both fences"};
   std::vector<size_t> open_brackets;
   for (size_t at = first; at < line.size() && line.substr(at, 2) != " #"; ++at) {
     const char letter = line[at];

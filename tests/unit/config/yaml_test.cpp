@@ -61,7 +61,7 @@ TEST_CASE("nulls, bad ranges and missing units are refused") {
   for (const char* null : {"", "~", "null"}) check_refused(with_stream(null), 9, "has no value");
   check_refused(with_stream("''"), 9, "is empty");
   check_refused(with_stream("\"a\\0b\""), 9, "control character");
-  check_refused(with_stream(std::string(513, 'a')), 9, "512 bytes");
+  check_refused(with_stream(std::string(256, 'a')), 9, "255 bytes");
   for (const char* count : {"-1", "0", "1025", "0x10", "1.5", "four", "99999999999999999999"}) {
     check_refused(route_with(fmt::format("    workers: {}\n", count)), 8, "from 1 to 1024");
   }
@@ -114,6 +114,7 @@ TEST_CASE("broken YAML gets a place and a remedy") {
   check_refused("brokers:\n  r: {url: ${URL}}\n", 2, "needs quotes");
   check_refused("brokers:\n  r: {url: 'redis://h'\n", 2, "not closed");
   check_refused(two_brokers + "---\nroutes: {}\n", 5, "second YAML document");
+  check_refused("```yaml\n" + two_brokers + "```\n", 1, "Markdown fence");
   check_refused("", 1, "the file is empty");
   check_refused("# nothing\n", 1, "the file is empty");
   check_refused("- a\n", 1, "must be a map");
