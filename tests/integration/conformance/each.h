@@ -11,6 +11,7 @@
 namespace ackbridge::test {
 
 // The subcases only choose, so that a failure in one does not keep the later ones from running.
+// Further subcases in the same test would be their siblings, and run for the first choice alone.
 template <class Choice>
 Choice each_of(const std::vector<Choice>& choices) {
   const Choice* chosen = &choices.front();

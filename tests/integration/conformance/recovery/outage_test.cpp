@@ -11,6 +11,23 @@ const Route one_attempt{.handler = "puppet", .settings = "retry: {attempts: 1}",
 
 bool says_not_ready(const Daemon& daemon) { return daemon.get("/readyz").status == 503; }
 
+void check_outage_under_handler(Rig& rig, Site& away, const Route& route) {
+  const TempFolder gates;
+  rig.put({cue(0, "k0", fmt::format(R"("trace":true,"gate":"{}")", gates.path("open")))});
+  const auto& daemon = rig.start(route);
+  REQUIRE(eventually([&] { return !runs_of(0, daemon.log()).empty(); }));
+
+  away.proxy().stop();
+  gates.write("open", "");
+  rig.put(cues(1, 9));
+  REQUIRE(eventually([&] { return says_not_ready(daemon); }));
+  away.proxy().start();
+
+  CHECK(audit(rig.outputs_when_drained(), 10, 1) == "");
+  CHECK(rig.dead_letters().empty());
+  daemon.wait_ready();
+}
+
 }  // namespace
 
 TEST_CASE("brokers that are down at the start are waited for") {
@@ -29,29 +46,21 @@ TEST_CASE("brokers that are down at the start are waited for") {
   CHECK_FALSE(daemon.log().contains(PostgresServer::shared().password()));
 }
 
-TEST_CASE("a broker that goes down under a running handler uses up no attempt") {
+TEST_CASE("a destination that goes down under a running handler uses up no attempt") {
+  IN_EACH_DIRECTION;
+  check_outage_under_handler(rig, rig.destination(), one_attempt);
+}
+
+TEST_CASE("a direct slot's destination that goes down under a running handler uses up no attempt") {
   IN_EACH_DIRECTION;
   auto route = one_attempt;
-  Site* away = &rig.destination();
-  SUBCASE("the destination") {}
-  SUBCASE("the destination of a direct slot") { route.slot = "policy: direct"; }
-  if (direction.destination) {
-    SUBCASE("the source") { away = &rig.source(); }
-  }
-  const TempFolder gates;
-  rig.put({cue(0, "k0", fmt::format(R"("trace":true,"gate":"{}")", gates.path("open")))});
-  const auto& daemon = rig.start(route);
-  REQUIRE(eventually([&] { return !runs_of(0, daemon.log()).empty(); }));
+  route.slot = "policy: direct";
+  check_outage_under_handler(rig, rig.destination(), route);
+}
 
-  away->proxy().stop();
-  gates.write("open", "");
-  rig.put(cues(1, 9));
-  REQUIRE(eventually([&] { return says_not_ready(daemon); }));
-  away->proxy().start();
-
-  CHECK(audit(rig.outputs_when_drained(), 10, 1) == "");
-  CHECK(rig.dead_letters().empty());
-  daemon.wait_ready();
+TEST_CASE("a source that goes down under a running handler uses up no attempt") {
+  IN_EACH_DIRECTION;
+  if (direction.destination) check_outage_under_handler(rig, rig.source(), one_attempt);
 }
 
 TEST_CASE("SIGTERM during an outage ends the daemon with status 0") {

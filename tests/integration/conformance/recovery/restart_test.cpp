@@ -37,6 +37,24 @@ long long kill_in_mid_flow(Rig& rig, const Route& route, int keys, int parts, st
   return inputs;
 }
 
+void check_takeover_from_frozen(Rig& rig, const Route& route) {
+  const TempFolder gates;
+  rig.put(cues(0, 5, 1, gated(gates)));
+  const auto& frozen = rig.start(route);
+  REQUIRE(eventually([&] { return !runs_of(0, frozen.log()).empty(); }));
+  frozen.process().signal(SIGSTOP);
+
+  auto& successor = rig.start(route);
+  REQUIRE(eventually([&] { return !runs_of(0, successor.log()).empty(); }));
+  gates.write("open", "");
+  CHECK(audit(rig.outputs_when_drained(), 5, 1) == "");
+  CHECK(successor.stop() == 0);
+
+  frozen.process().signal(SIGCONT);
+  rig.put(cues(5, 5));
+  CHECK(audit(rig.outputs_when_drained(), 10, 1) == "");
+}
+
 }  // namespace
 
 // The lease is far longer than the tests' patience: a restart must not wait for it.
@@ -94,26 +112,13 @@ TEST_CASE("SIGTERM lets a running handler finish and commit, then exits with 0")
 
 TEST_CASE("another daemon takes over from a frozen one, which cannot commit when it wakes") {
   IN_EACH_DIRECTION;
-  Route route{.handler = "puppet", .source = "lease: 1s"};
-  SUBCASE("without a key") {}
-  if (!rig.source().is_queue()) {
-    SUBCASE("with a key") { route.keyed = true; }
-  }
-  const TempFolder gates;
-  rig.put(cues(0, 5, 1, gated(gates)));
-  const auto& frozen = rig.start(route);
-  REQUIRE(eventually([&] { return !runs_of(0, frozen.log()).empty(); }));
-  frozen.process().signal(SIGSTOP);
+  check_takeover_from_frozen(rig, {.handler = "puppet", .source = "lease: 1s"});
+}
 
-  auto& successor = rig.start(route);
-  REQUIRE(eventually([&] { return !runs_of(0, successor.log()).empty(); }));
-  gates.write("open", "");
-  CHECK(audit(rig.outputs_when_drained(), 5, 1) == "");
-  CHECK(successor.stop() == 0);
-
-  frozen.process().signal(SIGCONT);
-  rig.put(cues(5, 5));
-  CHECK(audit(rig.outputs_when_drained(), 10, 1) == "");
+TEST_CASE("a standby takes over a keyed stream from a frozen daemon") {
+  IN_EACH_DIRECTION;
+  if (rig.source().is_queue()) return;
+  check_takeover_from_frozen(rig, {.handler = "puppet", .keyed = true, .source = "lease: 1s"});
 }
 
 TEST_CASE("a handler slower than the lease keeps its inputs from a second daemon") {
