@@ -52,7 +52,13 @@ bool Connection::await_request() {
   const Clock::time_point since = Clock::now();
   idle_since_ = since;
   while (unread_.empty() && !fill()) {
-    if (errno != EAGAIN || Clock::now() - since >= idle_max) return false;
+    if (errno == EAGAIN && Clock::now() - since < idle_max) continue;
+    if (tls_ != nullptr && ERR_GET_REASON(ERR_peek_error()) == SSL_R_HTTP_REQUEST &&
+        send_plain("HTTP/1.1 400 Bad Request\r\nConnection: close\r\n\r\n",
+                   R"({"error":"this listener speaks TLS; use https://"})")) {
+      discard_input();
+    }
+    return false;
   }
   idle_since_ = Clock::time_point::max();
   return !stopped_;

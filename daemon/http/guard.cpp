@@ -1,12 +1,9 @@
 #include "http/guard.h"
 
 #include <arpa/inet.h>
-#include <openssl/crypto.h>
 
 #include <algorithm>
 #include <cctype>
-
-#include "http/url.h"
 
 namespace ackbridge::http {
 namespace {
@@ -15,10 +12,6 @@ std::string lower_case(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
   return lower;
-}
-
-bool equal_in_constant_time(std::string_view left, std::string_view right) {
-  return left.size() == right.size() && CRYPTO_memcmp(left.begin(), right.begin(), left.size()) == 0;
 }
 
 std::string_view token_of(std::string_view authorization) {
@@ -52,17 +45,23 @@ Response unauthorized(std::string_view message) {
 
 }  // namespace
 
-std::optional<Response> Guard::check(Request& request, Access access) const {
+std::optional<Response> Guard::check(Request& request, Access access) {
   if (access == Access::open) return std::nullopt;
   // A browser never adds a bearer token by itself, so a token keeps web pages out as well.
-  return listener_.token.empty() ? check_browser(request) : check_token(request);
+  return listener_.needs_token() ? check_token(request, access) : check_browser(request);
 }
 
-std::optional<Response> Guard::check_token(Request& request) const {
+std::optional<Response> Guard::check_token(Request& request, Access access) {
   const std::string_view token = token_of(request.header("Authorization").value_or(""));
   if (token.empty()) return unauthorized("Authentication required");
-  // cpp-httplib percent-decodes header values.
-  if (!equal_in_constant_time(token, percent_decode(listener_.token))) return unauthorized("Invalid token");
+  if (!equal_in_constant_time(token, token_) || identity_.has_expired()) {
+    auto identity = tokens_.identify(token);
+    if (!identity) return unauthorized(identity.error().message);
+    token_ = token;
+    identity_ = std::move(*identity);
+  }
+  if (!identity_.may(access)) return error_response(403, "Insufficient permissions");
+  request.caller = identity_.name;
   return std::nullopt;
 }
 

@@ -15,6 +15,7 @@
 #include <thread>
 
 #include "core/log.h"
+#include "http/certificate.h"
 #include "http/guard.h"
 #include "http/protocol.h"
 
@@ -96,12 +97,26 @@ size_t connections_allowed(size_t wanted) {
   return std::min<size_t>(wanted, limit.rlim_cur / 4 * 3);
 }
 
+struct Credentials {
+  static Result<Credentials> load(const config::Listener& listener) {
+    VALUE_OR_RETURN(accepted, Tokens::load(listener));
+    if (!listener.tls) return Credentials{std::move(accepted)};
+    VALUE_OR_RETURN(loaded, Certificate::load(*listener.tls));
+    return Credentials{std::move(accepted), std::move(loaded)};
+  }
+
+  Tokens tokens;
+  std::optional<Certificate> certificate;
+};
+
 class ThreadedServer final : public Server {
  public:
-  ThreadedServer(const config::Listener& listener, Service service, std::vector<Bound> bound)
-      : service_(std::move(service)),
+  ThreadedServer(config::Listener listener, Credentials credentials, Service service,
+                 std::vector<Bound> bound)
+      : listener_(std::move(listener)),
+        credentials_(std::move(credentials)),
+        service_(std::move(service)),
         bound_(std::move(bound)),
-        guard_(listener, std::ranges::all_of(bound_, &Bound::is_loopback)),
         connections_max_(connections_allowed(service_.connections_max)) {
     for (const Bound& each : bound_) acceptors_.emplace_back([this, &each] { accept_all(each.socket); });
   }
@@ -125,7 +140,7 @@ class ThreadedServer final : public Server {
 
  private:
   struct Peer {
-    explicit Peer(int socket) : connection(socket, nullptr) {}
+    Peer(int socket, ssl_ctx_st* tls) : connection(socket, tls) {}
     Connection connection;
     std::jthread thread;
     bool is_evicted = false;
@@ -151,7 +166,8 @@ class ThreadedServer final : public Server {
       return;
     }
     const bool has_room = peers_.size() < connections_max_ || evict_idlest();
-    const auto peer = peers_.emplace(peers_.end(), socket);
+    auto& certificate = credentials_.certificate;
+    const auto peer = peers_.emplace(peers_.end(), socket, certificate ? certificate->context() : nullptr);
     try {
       peer->thread = std::jthread([this, peer, has_room] { serve(peer, has_room); });
     } catch (const std::system_error& error) {
@@ -173,10 +189,11 @@ class ThreadedServer final : public Server {
   }
 
   void serve(Peers::iterator peer, bool has_room) {
+    Guard guard(listener_, credentials_.tokens, std::ranges::all_of(bound_, &Bound::is_loopback));
     try {
       converse(peer->connection, service_, [&](Request& request) -> std::optional<Response> {
         const Access access = service_.access(request);
-        if (has_room) return guard_.check(request, access);
+        if (has_room) return guard.check(request, access);
         // One answer, and a real one for a health check.
         peer->connection.close_after_response();
         if (access == Access::open) return std::nullopt;
@@ -196,9 +213,10 @@ class ThreadedServer final : public Server {
     peer_left_.notify_all();
   }
 
+  const config::Listener listener_;
+  Credentials credentials_;
   const Service service_;
   const std::vector<Bound> bound_;
-  const Guard guard_;
   const size_t connections_max_;
   std::atomic<bool> stopping_ = false;
 
@@ -213,8 +231,15 @@ class ThreadedServer final : public Server {
 
 Result<std::unique_ptr<Server>> Server::start(const config::Listener& listener, Service service) {
   std::signal(SIGPIPE, SIG_IGN);  // OpenSSL writes without MSG_NOSIGNAL.
+  VALUE_OR_RETURN(credentials, Credentials::load(listener));
   VALUE_OR_RETURN(bound, bind_listener(listener));
-  return std::make_unique<ThreadedServer>(listener, std::move(service), std::move(bound));
+  return std::make_unique<ThreadedServer>(listener, std::move(credentials), std::move(service),
+                                          std::move(bound));
+}
+
+Status Server::check(const config::Listener& listener) {
+  RETURN_IF_FAILED(Credentials::load(listener));
+  return {};
 }
 
 }  // namespace ackbridge::http

@@ -1,1 +1,1 @@
-ackbridge_test(http_test LINK ackbridge::http ackbridge::test_support)
+ackbridge_test(http_test LINK ackbridge::config ackbridge::json ackbridge::http ackbridge::test_support)
