@@ -234,8 +234,9 @@ std::optional<int64_t> Value::integer() const {
     return whole;
   }
   double real = 0;
-  const bool is_exact = std::from_chars(text.begin(), text.end(), real).ec == std::errc() &&
-                        std::abs(real) < 0x1p53 && std::trunc(real) == real;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), real);
+  const bool is_exact =
+      error == std::errc() && end == text.end() && std::abs(real) < 0x1p53 && std::trunc(real) == real;
   return is_exact ? std::optional(static_cast<int64_t>(real)) : std::nullopt;
 }
 

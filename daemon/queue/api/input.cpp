@@ -24,6 +24,11 @@ Result<Body> Body::parse(const http::Request& request) {
   return Body(std::move(*document));
 }
 
+Result<Body> Body::parse_optional(const http::Request& request) {
+  static const http::Request empty{.body = "{}"};
+  return parse(request.body.empty() ? empty : request);
+}
+
 const json::Value* Body::any(const json::Value& object, std::string_view name) {
   if (!object.is_object()) {
     refuse(fmt::format("expected an object, not `{}`", printable(object.text, 40)));
@@ -104,6 +109,10 @@ Status Body::status() const {
 }
 
 std::string_view Query::string(std::string_view name) const { return request_.parameter(name).value_or(""); }
+
+std::optional<std::string_view> Query::filter(std::string_view name) const {
+  return string(name).empty() ? std::nullopt : std::optional(string(name));
+}
 
 int64_t Query::integer(std::string_view name, int64_t fallback) {
   const auto text = request_.parameter(name);

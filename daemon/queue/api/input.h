@@ -15,6 +15,8 @@ namespace ackbridge::queue::api {
 class Body {
  public:
   static Result<Body> parse(const http::Request& request);
+  // No body reads as {}.
+  static Result<Body> parse_optional(const http::Request& request);
 
   [[nodiscard]] const json::Value& root() const { return document_.root(); }
 
@@ -29,6 +31,7 @@ class Body {
   const json::Value* required_array(const json::Value& object, std::string_view name);
 
   void refuse(std::string_view problem);
+  void refuse_type(const json::Value& value, std::string_view expected);
   void refuse_missing(const json::Value& object, std::string_view name);
   [[nodiscard]] Status status() const;
 
@@ -36,7 +39,6 @@ class Body {
   explicit Body(json::Document document) : document_(std::move(document)) {}
 
   const json::Value* present(const json::Value& object, std::string_view name);
-  void refuse_type(const json::Value& value, std::string_view expected);
 
   json::Document document_;
   std::string problem_;
@@ -47,6 +49,7 @@ class Query {
   explicit Query(const http::Request& request) : request_(request) {}
 
   [[nodiscard]] std::string_view string(std::string_view name) const;  // Empty if it is absent.
+  [[nodiscard]] std::optional<std::string_view> filter(std::string_view name) const;  // Never empty.
   int64_t integer(std::string_view name, int64_t fallback);
   int64_t count(std::string_view name, int64_t fallback);  // Not negative.
   bool boolean(std::string_view name, bool fallback);

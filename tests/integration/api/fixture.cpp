@@ -54,6 +54,12 @@ size_t Json::size() const {
 
 std::string Json::text() const { return std::string(value().text); }
 
+std::string Json::compact() const {
+  std::string json = text();
+  std::erase_if(json, [](char letter) { return json::whitespace.contains(letter); });
+  return json;
+}
+
 std::string Json::string() const {
   if (!value().is_string()) parsed_->lacks("string at " + text());
   return std::string(value().string);

@@ -27,9 +27,10 @@ class Json {
   Json operator[](size_t index) const;
   [[nodiscard]] bool has(std::string_view key) const;
   [[nodiscard]] size_t size() const;
-  [[nodiscard]] std::string text() const;    // As JSON.
-  [[nodiscard]] std::string string() const;  // Of a string.
-  [[nodiscard]] std::string keys() const;    // Of an object, with blanks between them.
+  [[nodiscard]] std::string text() const;     // As JSON.
+  [[nodiscard]] std::string compact() const;  // The same without any whitespace, even in strings.
+  [[nodiscard]] std::string string() const;   // Of a string.
+  [[nodiscard]] std::string keys() const;     // Of an object, with blanks between them.
   // One member of each element, as JSON, with blanks between them.
   [[nodiscard]] std::string each(std::string_view key) const;
 
