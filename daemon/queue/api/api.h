@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 #include "config/listener.h"
 #include "core/result.h"
+#include "http/message.h"
 
 namespace ackbridge::queue {
 
@@ -16,11 +18,14 @@ struct ApiLimits {
   size_t connections_max = 4096;  // Long polls may hold three quarters of them.
 };
 
+// Answers every request under /ackbridge/v1/, for a token that may write.
+using Bridge = std::function<http::Response(const http::Request&)>;
+
 class Api {
  public:
   // Serves from now on, whether or not the database is up. Fails if the address cannot be bound.
   static Result<std::unique_ptr<Api>> start(std::shared_ptr<Store> store, const config::Listener& listener,
-                                            const ApiLimits& limits = {});
+                                            Bridge bridge = {}, const ApiLimits& limits = {});
 
   // Stops: ends the store's long polls, for good, and answers the requests in hand.
   virtual ~Api() = default;
