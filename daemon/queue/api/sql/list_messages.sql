@@ -8,7 +8,7 @@ WITH period AS MATERIALIZED (
          greatest(ackbridge.offset_at(p, since), CASE WHEN $5::text IN ('pending', 'processing') THEN t.completed_to END) AS low,
          least(ackbridge.offset_at(p, until), CASE WHEN $5 = 'completed' THEN t.completed_to END) AS high
   FROM period, ackbridge.queues q JOIN ackbridge.partitions p ON p.queue_id = q.id
-  LEFT JOIN LATERAL (SELECT * FROM ackbridge.message_states(p) WHERE $5 IS NOT NULL) t ON true
+  LEFT JOIN LATERAL (SELECT * FROM ackbridge.message_states(p) WHERE $5::text IS NOT NULL) t ON true
   WHERE q.name IS NOT NULL AND ($1::text IS NULL OR q.name = $1) AND ($2::text IS NULL OR p.name = $2)
     AND ($3::text IS NULL OR q.namespace = $3) AND ($4::text IS NULL OR q.task = $4) AND p.written_at >= since
     AND CASE $5 WHEN 'pending' THEN NOT t.is_leased WHEN 'processing' THEN t.is_leased ELSE true END
