@@ -11,6 +11,7 @@
 #include "config/queue.h"
 #include "config/redis.h"
 #include "config/route.h"
+#include "config/route_test.h"
 #include "core/log.h"
 
 namespace ackbridge::config {
@@ -19,14 +20,19 @@ struct Broker {
   std::string name;
   Place place;
   std::variant<Redis, Queue> settings;
+  std::string fingerprint;  // Differs if, and only if, its expanded settings do.
 };
 
 struct Config {
   std::vector<Broker> brokers;
   std::optional<Listener> admin;
+  std::string admin_fingerprint;
   std::vector<Placed<std::string>> plugin_folders;  // Absolute.
   log::Level log_level = log::Level::info;
+  bool log_json = false;
   std::vector<Route> routes;
+  std::vector<RouteTest> tests;
+  std::vector<std::string> files;  // Every file that was read, those of `${file:...}` too. Absolute.
 };
 
 }  // namespace ackbridge::config

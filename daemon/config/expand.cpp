@@ -47,7 +47,7 @@ bool is_variable_name(std::string_view name) {
 
 class Expander {
  public:
-  explicit Expander(const Place& place) : place_(place) {}
+  Expander(const Place& place, std::vector<std::string>& files) : place_(place), files_(files) {}
 
   std::expected<Pieces, Diagnostic> split(std::string_view text, int nesting = 0) const {
     Pieces pieces;
@@ -92,7 +92,7 @@ class Expander {
 
   std::expected<std::string, Diagnostic> read(std::string_view path, int nesting) const {
     VALUE_OR_RETURN(pieces, split(path, nesting));
-    auto text = read_file(beside(place_.file, join(pieces)), included_bytes_max);
+    auto text = read_file(files_.emplace_back(beside(place_.file, join(pieces))), included_bytes_max);
     if (!text) {
       return std::unexpected(
           Diagnostic{place_, fmt::format("cannot read `{}`: {}", printable(path), text.error().message),
@@ -104,6 +104,7 @@ class Expander {
   }
 
   const Place& place_;
+  std::vector<std::string>& files_;
 };
 
 // A `%` with two hexadecimal digits stays, so that a password that is already escaped works too.
@@ -123,12 +124,12 @@ std::string escape_credentials(std::string_view text, bool in_password) {
 
 }  // namespace
 
-std::expected<std::string, Diagnostic> expand(const Node& scalar) {
-  return Expander(scalar.place).split(scalar.text).transform(join);
+std::expected<std::string, Diagnostic> expand(const Node& scalar, std::vector<std::string>& files) {
+  return Expander(scalar.place, files).split(scalar.text).transform(join);
 }
 
-std::expected<std::string, Diagnostic> expand_url(const Node& scalar) {
-  VALUE_OR_RETURN(pieces, Expander(scalar.place).split(scalar.text));
+std::expected<std::string, Diagnostic> expand_url(const Node& scalar, std::vector<std::string>& files) {
+  VALUE_OR_RETURN(pieces, Expander(scalar.place, files).split(scalar.text));
   const auto credentials_end = std::ranges::find_if(
       pieces, [](const Piece& piece) { return !piece.brought_in && piece.text.contains('@'); });
   std::string url;

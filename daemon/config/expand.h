@@ -4,16 +4,19 @@
 
 #include <expected>
 #include <string>
-#include <string_view>
+#include <vector>
 
 #include "config/diagnostic.h"
 #include "config/node.h"
 
 namespace ackbridge::config {
 
-[[nodiscard]] std::expected<std::string, Diagnostic> expand(const Node& scalar);
+// Adds each file that it reads to `files`.
+[[nodiscard]] std::expected<std::string, Diagnostic> expand(const Node& scalar,
+                                                            std::vector<std::string>& files);
 
 // The same, but what it brings into the user name and password of a URL cannot end them early.
-[[nodiscard]] std::expected<std::string, Diagnostic> expand_url(const Node& scalar);
+[[nodiscard]] std::expected<std::string, Diagnostic> expand_url(const Node& scalar,
+                                                                std::vector<std::string>& files);
 
 }  // namespace ackbridge::config

@@ -1,5 +1,6 @@
 #include "config/files.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -35,11 +36,26 @@ std::string beside(const std::string& file, const std::string& path) {
   return joined;
 }
 
-std::string default_plugin_folder() {
+std::vector<std::string> yaml_files_at(const std::string& path) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return {path};
+  std::vector<std::string> files;
+  for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if ((name.ends_with(".yaml") || name.ends_with(".yml")) && !name.starts_with('.'))
+      files.push_back(entry->path());
+  }
+  if (error) return {};
+  std::ranges::sort(files);
+  return files;
+}
+
+std::string shipped_folder(const std::string& name) {
   std::error_code ignored;
   const fs::path own_folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
-  for (const char* relative : {"plugins", ACKBRIDGE_INSTALLED_PLUGINS}) {
-    const fs::path folder = (own_folder / relative).lexically_normal();
+  for (const char* relative : {".", ACKBRIDGE_INSTALLED_FILES}) {
+    const fs::path folder = (own_folder / relative / name).lexically_normal();
     if (fs::is_directory(folder, ignored)) return folder;
   }
   return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/result.h"
 
@@ -12,7 +13,10 @@ namespace ackbridge::config {
 // `path` made absolute, where a relative one starts at the folder of `file`.
 [[nodiscard]] std::string beside(const std::string& file, const std::string& path);
 
-// `plugins` beside the executable, or else the installed folder. Empty if neither exists.
-[[nodiscard]] std::string default_plugin_folder();
+// `path` itself, unless it is a folder: then its `*.yaml` and `*.yml` that are not hidden, by name.
+[[nodiscard]] std::vector<std::string> yaml_files_at(const std::string& path);
+
+// `plugins` or `sdk`: beside the executable, or else where it is installed. Empty if neither exists.
+[[nodiscard]] std::string shipped_folder(const std::string& name);
 
 }  // namespace ackbridge::config

@@ -24,9 +24,9 @@ void check_groups(const std::vector<Route>& routes, const KnownBrokers& brokers,
     if (is_new) continue;
     diagnostics.push_back(
         {route.place,
-         fmt::format("route `{}` has the same source and group as route `{}` on line {}, so each would get "
+         fmt::format("route `{}` has the same source and group as route `{}` at {}:{}, so each would get "
                      "only some of the messages",
-                     route.name, first->second->name, first->second->place.line),
+                     route.name, first->second->name, first->second->place.file, first->second->place.line),
          "give each its own `source.group`; for more speed, raise `workers` of one route"});
   }
 }

@@ -17,12 +17,16 @@ enum class Type {
   url,      // A secret, into whose credentials references are escaped.
   integer,  // Decimal, from `min` to `max`.
   boolean,
-  duration,  // With a unit; from `min` to `max` milliseconds.
-  choice,    // One of `choices`.
-  section,   // A map of `keys`.
-  named,     // A map from names of the user's to sections of `keys`.
-  sections,  // A list of sections of `keys`.
-  json,      // Any YAML, read as JSON text.
+  duration,     // With a unit; from `min` to `max` milliseconds.
+  choice,       // One of `choices`.
+  section,      // A map of `keys`.
+  named,        // A map from names of the user's to sections of `keys`.
+  sections,     // A list of sections of `keys`.
+  named_lists,  // A map from names of the user's to lists of sections of `keys`.
+  texts,        // A map from names of the user's to any text.
+  text,         // Any text, even none.
+  json,         // Any YAML, read as JSON text.
+  body,         // Text as it is; any other YAML as JSON text.
 };
 
 struct Key {
@@ -35,7 +39,7 @@ struct Key {
   int64_t min = 0;
   int64_t max = 0;
   std::vector<std::string> choices;
-  std::string_view noun;  // What one entry of `named` or `sections` is called.
+  std::string_view noun;  // What one entry of `named` or `named_lists` is called.
   std::vector<Key> keys;
 };
 

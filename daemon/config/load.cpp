@@ -8,6 +8,7 @@
 
 #include "config/files.h"
 #include "config/sections.h"
+#include "config/tree.h"
 
 namespace ackbridge::config {
 namespace {
@@ -37,12 +38,22 @@ Keys file_keys() {
                  .type = Type::choice,
                  .meaning = "The least level that is logged.",
                  .fallback = "info",
-                 .choices = {"debug", "info", "warn", "error"}}}},  // In the order of log::Level.
+                 .choices = {"debug", "info", "warn", "error"}},  // In the order of log::Level.
+                {.name = "format",
+                 .type = Type::choice,
+                 .meaning = "`json` writes one object a line.",
+                 .fallback = "text",
+                 .choices = {"text", "json"}}}},
       {.name = "routes",
        .type = Type::named,
        .meaning = "The routes, each under a name of your choice.",
        .noun = "route",
        .keys = route_keys()},
+      {.name = "tests",
+       .type = Type::named,
+       .meaning = "What `ackbridge test` runs, each under a name of your choice.",
+       .noun = "test",
+       .keys = test_keys()},
   };
 }
 
@@ -52,7 +63,7 @@ std::vector<Placed<std::string>> read_plugin_folders(const Value& plugins) {
     if (folder.empty() || std::ranges::contains(folders, folder, &Placed<std::string>::value)) return;
     folders.push_back({std::move(folder), place});
   };
-  if (!plugins.given) add(default_plugin_folder(), {plugins.place.file});
+  if (!plugins.given) add(shipped_folder("plugins"), {plugins.place.file});
   for (const Value& folder : plugins.children) add(beside(folder.place.file, folder.text), folder.place);
   return folders;
 }
@@ -71,25 +82,54 @@ void check_listeners_differ(const Value& file, Diagnostics& diagnostics) {
   take(file["admin"]["listen"]);
 }
 
-Config read_config(const Value& file, Diagnostics& diagnostics) {
-  Config config;
+// For Purpose::test: takes the brokers and listeners out of the file, and keeps the brokers' names.
+KnownBrokers remove_connections(Node& root, Key& table) {
   KnownBrokers brokers;
-  for (const Value& broker : file["brokers"].children)
+  for (const Node::Child& section : root.children) {
+    if (section.key->text != "brokers" || section.value->kind != Node::Kind::map) continue;
+    for (const Node::Child& broker : section.value->children) {
+      brokers.push_back({.name = broker.key->text, .server = broker.key->text});
+    }
+  }
+  if (brokers.empty()) return {};
+  std::ranges::find(table.keys, "brokers", &Key::name)->required = false;
+  std::erase_if(root.children, [](const Node::Child& section) {
+    return section.key->text == "brokers" || section.key->text == "admin";
+  });
+  return brokers;
+}
+
+void read_config(Node root, Purpose purpose, Config& config, Diagnostics& diagnostics) {
+  if (root.kind == Node::Kind::null) {
+    return diagnostics.push_back(
+        {root.place, "the file is empty",
+         "begin with a broker, as in `brokers: {redis: {url: \"redis://localhost:6379\"}}`"});
+  }
+  Key table = file_key();
+  KnownBrokers brokers = purpose == Purpose::test ? remove_connections(root, table) : KnownBrokers();
+  const Value file = check_values(root, table, config.files, diagnostics);
+
+  for (const Value& broker : file["brokers"].children) {
     brokers.push_back(read_broker(broker, config, diagnostics));
+    if (config.brokers.size() == brokers.size()) config.brokers.back().fingerprint = broker.fingerprint();
+  }
   config.admin = read_listener(file["admin"], diagnostics);
+  config.admin_fingerprint = file["admin"].fingerprint();
   config.plugin_folders = read_plugin_folders(file["plugins"]);
   config.log_level = static_cast<log::Level>(file["log"]["level"].number);
+  config.log_json = file["log"]["format"].text == "json";
   for (const Value& route : file["routes"].children)
     config.routes.push_back(read_route(route, brokers, diagnostics));
+  for (const Value& test : file["tests"].children)
+    config.tests.push_back(read_test(test, config.routes, diagnostics));
   check_listeners_differ(file, diagnostics);
   check_flow(config.routes, brokers, diagnostics);
-  return config;
 }
 
 // A mistake under an anchor is found once for each alias, and is told once.
 Diagnostics in_file_order(Diagnostics diagnostics) {
   const auto order = [](const Diagnostic& each) {
-    return std::tie(each.place.line, each.place.column, each.help);
+    return std::tie(each.place.file, each.place.line, each.place.column, each.help);
   };
   std::ranges::stable_sort(diagnostics, {}, order);
   diagnostics.erase(std::ranges::unique(diagnostics, {}, order).begin(), diagnostics.end());
@@ -102,6 +142,15 @@ Diagnostics in_file_order(Diagnostics diagnostics) {
   return diagnostics;
 }
 
+std::expected<Config, Diagnostics> check_tree(const Node* root, Purpose purpose, Config config,
+                                              Diagnostics diagnostics) {
+  if (root != nullptr) read_config(*root, purpose, config, diagnostics);
+  if (!diagnostics.empty()) return std::unexpected(in_file_order(std::move(diagnostics)));
+  std::ranges::sort(config.files);
+  config.files.erase(std::ranges::unique(config.files).begin(), config.files.end());
+  return config;
+}
+
 }  // namespace
 
 const Key& file_key() {
@@ -111,20 +160,15 @@ const Key& file_key() {
 
 std::expected<Config, Diagnostics> parse(std::string text, const std::string& path) {
   Diagnostics diagnostics;
-  Config config;
-  if (const auto root = read_yaml(std::move(text), path, diagnostics)) {
-    config = read_config(check_values(*root, file_key(), diagnostics), diagnostics);
-  }
-  if (!diagnostics.empty()) return std::unexpected(in_file_order(std::move(diagnostics)));
-  return config;
+  const auto root = read_yaml(std::move(text), path, diagnostics);
+  return check_tree(root.get(), Purpose::run, {}, std::move(diagnostics));
 }
 
-std::expected<Config, Diagnostics> load(const std::string& path) {
-  auto text = read_file(path, file_bytes_max);
-  if (text) return parse(std::move(*text), path);
-  return std::unexpected(Diagnostics{{{path},
-                                      fmt::format("cannot read the config file: {}", text.error().message),
-                                      "give the path of a YAML file"}});
+std::expected<Config, Diagnostics> load(const std::string& path, Purpose purpose) {
+  Config config;
+  Diagnostics diagnostics;
+  const auto root = read_tree(path, config.files, diagnostics);
+  return check_tree(root.get(), purpose, std::move(config), std::move(diagnostics));
 }
 
 }  // namespace ackbridge::config

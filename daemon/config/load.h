@@ -8,9 +8,15 @@
 
 namespace ackbridge::config {
 
-// Reads and checks a config file, and fills in its defaults. Touches no broker and loads no plugin.
-// Fails with every mistake that it finds, in the order of the file.
-[[nodiscard]] std::expected<Config, Diagnostics> load(const std::string& path);
+enum class Purpose {
+  run,
+  test,  // Reads only the names of the brokers, and no listener, so that their secrets need not be there.
+};
+
+// Reads and checks a config file, or a folder of them, and fills in its defaults. Touches no broker and loads
+// no plugin. Fails with every mistake that it finds, in the order of the file.
+[[nodiscard]] std::expected<Config, Diagnostics> load(const std::string& path,
+                                                      Purpose purpose = Purpose::run);
 
 // The same, for the file's `text`. `path` names it in diagnostics and anchors relative paths.
 [[nodiscard]] std::expected<Config, Diagnostics> parse(std::string text, const std::string& path);

@@ -29,7 +29,7 @@ struct Node {
   std::vector<Child> children;
 };
 
-// Null if a mistake leaves no tree to check.
+// Null if a mistake leaves no tree to check. A file with nothing in it is of Kind::null.
 std::shared_ptr<const Node> read_yaml(std::string text, const std::string& path, Diagnostics& diagnostics);
 
 }  // namespace ackbridge::config

@@ -38,6 +38,7 @@ class RouteReader {
   Route read() && {
     route_.name = section_.name;
     route_.place = section_.key_place;
+    route_.fingerprint = section_.fingerprint();
     if (section_.faulty) return std::move(route_);
     read_source(section_["source"]);
     read_policy();
@@ -76,9 +77,9 @@ class RouteReader {
              "name one: a `stream` on a Redis broker, or a `queue` on a queue broker");
       return {};
     }
-    if (broker == nullptr || !broker->has_streams) return {};
+    if (broker == nullptr) return {};
     const Value& chosen = stream.given ? stream : queue;
-    if (*broker->has_streams != stream.given) {
+    if (broker->has_streams.value_or(stream.given) != stream.given) {
       const std::string_view right = stream.given ? "queue" : "stream";
       report(chosen.key_place,
              fmt::format("{} names a {}, but broker `{}` holds {}s", section.label, chosen.name, broker->name,
@@ -107,6 +108,7 @@ class RouteReader {
   void read_source(const Value& source) {
     const Endpoint endpoint = read_endpoint(source);
     route_.broker = source["broker"].text;
+    route_.from_queue = endpoint.is_queue;
     Subscription& subscription = route_.source;
     subscription.route = route_.name;
     subscription.name = endpoint.name;
@@ -192,7 +194,8 @@ class RouteReader {
             .destination = {endpoint.name, read_layout(section)},
             .direct = section["policy"].text != "transactional",
             .partition = section["partition"].text,
-            .partition_by = read_path(section["partition_by"])};
+            .partition_by = read_path(section["partition_by"]),
+            .to_queue = endpoint.is_queue};
   }
 
   void check_slots() {

@@ -19,6 +19,7 @@ struct Slot {
   bool direct = false;
   std::string partition;  // Empty unless fixed.
   std::optional<Path> partition_by;
+  bool to_queue = false;
 };
 
 struct Route {
@@ -32,6 +33,8 @@ struct Route {
   Placed<std::string> options;                 // As JSON; `{}` if there are none.
   std::map<std::string, Place> option_places;  // Where the value of each option begins.
   std::vector<Slot> out;
+  bool from_queue = false;
+  std::string fingerprint;  // Differs if, and only if, its expanded settings do. Its brokers have their own.
 
   // The place of `line` (from 1; 0 for any) within the value of `option`, or else that of the options.
   [[nodiscard]] Place place_of_option(const std::string& option, int line) const;

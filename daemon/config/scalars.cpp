@@ -42,10 +42,11 @@ bool is_json_number(std::string_view text) {
          text.empty();
 }
 
-void append_scalar(std::string& json, const Node& node, Diagnostics& diagnostics) {
+void append_scalar(std::string& json, const Node& node, std::vector<std::string>& files,
+                   Diagnostics& diagnostics) {
   if (!node.quoted && (is_json_number(node.text) || parse_boolean(node.text))) {
     json += lower_case(node.text);
-  } else if (const auto text = expand(node); !text) {
+  } else if (const auto text = expand(node, files); !text) {
     diagnostics.push_back(text.error());
   } else if (!is_utf8(*text)) {
     diagnostics.push_back(
@@ -55,8 +56,9 @@ void append_scalar(std::string& json, const Node& node, Diagnostics& diagnostics
   }
 }
 
-void append_json(std::string& json, const Node& node, Diagnostics& diagnostics) {
-  if (node.kind == Node::Kind::scalar) return append_scalar(json, node, diagnostics);
+void append_json(std::string& json, const Node& node, std::vector<std::string>& files,
+                 Diagnostics& diagnostics) {
+  if (node.kind == Node::Kind::scalar) return append_scalar(json, node, files, diagnostics);
   if (node.kind == Node::Kind::null) {
     json += "null";
     return;
@@ -68,7 +70,7 @@ void append_json(std::string& json, const Node& node, Diagnostics& diagnostics) 
       append_json_string(json, child.key->text);
       json += ':';
     }
-    append_json(json, *child.value, diagnostics);
+    append_json(json, *child.value, files, diagnostics);
   }
   json += node.kind == Node::Kind::map ? '}' : ']';
 }
@@ -112,9 +114,9 @@ std::optional<bool> parse_boolean(std::string_view text) {
   return {};
 }
 
-std::string to_json(const Node& node, Diagnostics& diagnostics) {
+std::string to_json(const Node& node, std::vector<std::string>& files, Diagnostics& diagnostics) {
   std::string json;
-  append_json(json, node, diagnostics);
+  append_json(json, node, files, diagnostics);
   return json;
 }
 

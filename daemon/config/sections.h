@@ -39,6 +39,10 @@ KnownBroker read_broker(const Value& broker, Config& config, Diagnostics& diagno
 Keys route_keys();
 Route read_route(const Value& route, const KnownBrokers& brokers, Diagnostics& diagnostics);
 
+// test_keys.cpp
+Keys test_keys();
+RouteTest read_test(const Value& test, const std::vector<Route>& routes, Diagnostics& diagnostics);
+
 // flow_checks.cpp: what no single route shows.
 void check_flow(const std::vector<Route>& routes, const KnownBrokers& brokers, Diagnostics& diagnostics);
 

@@ -1,6 +1,7 @@
 #include "config/value.h"
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <cassert>
@@ -46,7 +47,8 @@ std::vector<std::string> names_of(const Keys& keys) {
 
 class Checker {
  public:
-  explicit Checker(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+  Checker(std::vector<std::string>& files, Diagnostics& diagnostics)
+      : files_(files), diagnostics_(diagnostics) {}
 
   // `value` comes with its name and key place. `type` is the key's, or that of one of its entries.
   void check(Value& value, const Node& node, const Key& key, Type type, const Scope& scope) {
@@ -55,15 +57,19 @@ class Checker {
     value.given = true;
     value.node = &node;
     if (type == Type::section) return check_section(value, key, scope);
-    if (type == Type::json) {
-      value.text = to_json(node, diagnostics_);
+    if (type == Type::json || (type == Type::body && node.kind != Node::Kind::scalar)) {
+      value.text = to_json(node, files_, diagnostics_);
     } else if (node.kind == Node::Kind::null) {
       // A map or list whose entries are all commented out is empty.
       if (key.required || (type != Type::named && type != Type::sections)) report_null(value);
     } else if (type == Type::named) {
-      check_named(value, key, scope);
+      check_named(value, key, Type::section, scope);
+    } else if (type == Type::named_lists) {
+      check_named(value, key, Type::sections, scope);
+    } else if (type == Type::texts) {
+      check_texts(value, key, scope);
     } else if (type == Type::names || type == Type::sections) {
-      check_list(value, key, scope);
+      check_list(value, key, type == Type::names, scope);
     } else {
       check_scalar(value, key, type);
     }
@@ -144,7 +150,7 @@ class Checker {
          suggest(word, names_of(keys))});
   }
 
-  void check_named(Value& value, const Key& key, const Scope& scope) {
+  void check_named(Value& value, const Key& key, Type entry_type, const Scope& scope) {
     if (value.node->kind != Node::Kind::map || (key.required && value.node->children.empty())) {
       return report(
           value, fmt::format("must be a map from each {}'s name to its keys", key.noun),
@@ -153,7 +159,7 @@ class Checker {
     for (const Node::Child& child : value.node->children) {
       const std::string& name = child.key->text;
       Value& entry = value.children.emplace_back(Value{.name = name, .key_place = child.key->place});
-      check(entry, *child.value, key, Type::section,
+      check(entry, *child.value, key, entry_type,
             scope.entry(key.noun, fmt::format("`{}`", printable(mask_secrets(name)))));
       if (!is_name(name)) {
         diagnostics_.push_back(
@@ -162,19 +168,27 @@ class Checker {
     }
   }
 
-  void check_list(Value& list, const Key& key, const Scope& scope) {
-    const bool of_names = key.type == Type::names;
+  void check_texts(Value& value, const Key& key, const Scope& scope) {
+    if (value.node->kind != Node::Kind::map) return report(value, "must be a map", "write `{NAME: TEXT}`");
+    for (const Node::Child& child : value.node->children) {
+      Value& entry =
+          value.children.emplace_back(Value{.name = child.key->text, .key_place = child.key->place});
+      check(entry, *child.value, key, Type::text, scope.inside(printable(entry.name)));
+    }
+  }
+
+  void check_list(Value& list, const Key& key, bool of_names, const Scope& scope) {
     const auto add = [&](const Node& node) {
       Value& item = list.children.emplace_back(Value{.key_place = node.place});
       check(item, node, key, of_names ? Type::name : Type::section,
-            of_names ? scope : scope.entry(key.noun, std::to_string(list.children.size())));
+            of_names ? scope : scope.entry("item", std::to_string(list.children.size())));
     };
     if (list.node->kind == Node::Kind::list) {
       for (const Node::Child& child : list.node->children) add(*child.value);
     } else if (of_names) {
       add(*list.node);
     } else {
-      report(list, "must be a list", fmt::format("begin each {} with `- `", key.noun));
+      report(list, "must be a list", "begin each item with `- `, or put them in `[...]`");
     }
   }
 
@@ -184,12 +198,13 @@ class Checker {
       return report(value, fmt::format("must be one value, not a {}", is_map ? "map" : "list"),
                     "if it is text that begins with a bracket or holds `: `, put it in quotes");
     }
-    auto text = type == Type::url ? expand_url(*value.node) : expand(*value.node);
+    auto text = type == Type::url ? expand_url(*value.node, files_) : expand(*value.node, files_);
     if (!text) {
       value.faulty = true;
       return diagnostics_.push_back(text.error());
     }
     value.text = std::move(*text);
+    if (type == Type::text || type == Type::body) return;
     if (value.text.empty()) return report(value, "is empty", "give it a value, or remove the key");
     convert(value, key, type);
   }
@@ -229,8 +244,16 @@ class Checker {
     }
   }
 
+  std::vector<std::string>& files_;
   Diagnostics& diagnostics_;
 };
+
+void append_meaning(std::string& text, const Value& value) {
+  const std::string own = value.number != 0 ? std::to_string(value.number) : value.text;
+  text += fmt::format("{}:{} {}:{} (", value.name.size(), value.name, own.size(), own);
+  for (const Value& child : value.children) append_meaning(text, child);
+  text += ')';
+}
 
 }  // namespace
 
@@ -244,9 +267,16 @@ std::string Value::quoted() const {
   return fmt::format("`{}`", printable(mask_secrets(node != nullptr ? node->text : text)));
 }
 
-Value check_values(const Node& root, const Key& key, Diagnostics& diagnostics) {
+std::string Value::fingerprint() const {
+  std::string meaning;
+  append_meaning(meaning, *this);
+  return fmt::format("{:016x}", XXH3_64bits(meaning.data(), meaning.size()));
+}
+
+Value check_values(const Node& root, const Key& key, std::vector<std::string>& files,
+                   Diagnostics& diagnostics) {
   Value file{.key_place = root.place};
-  Checker(diagnostics).check(file, root, key, key.type, {});
+  Checker(files, diagnostics).check(file, root, key, key.type, {});
   return file;
 }
 

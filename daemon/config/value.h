@@ -32,10 +32,13 @@ struct Value {
   [[nodiscard]] Millis duration() const { return Millis(number); }
   // As the file has it, in backticks.
   [[nodiscard]] std::string quoted() const;
+  // A hash of what it means, however it is spelt and wherever it stands.
+  [[nodiscard]] std::string fingerprint() const;
 };
 
-// The result points into `root`.
-[[nodiscard]] Value check_values(const Node& root, const Key& key, Diagnostics& diagnostics);
+// The result points into `root`. Adds each file that a reference reads to `files`.
+[[nodiscard]] Value check_values(const Node& root, const Key& key, std::vector<std::string>& files,
+                                 Diagnostics& diagnostics);
 
 // Reports each of `keys` that `section` has, saying that it "applies only to `scope`".
 void refuse_keys(const Value& section, const std::vector<std::string_view>& keys, std::string_view scope,

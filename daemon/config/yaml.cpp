@@ -222,12 +222,7 @@ std::shared_ptr<const Node> read_yaml(std::string text, const std::string& path,
     diagnostics.push_back(explain_syntax_error(builder.place_of(error.mark), error.msg, builder.last_line()));
     return nullptr;
   }
-  if (!builder.root()) {
-    diagnostics.push_back(
-        {file, "the file is empty",
-         "begin with a broker, as in `brokers: {redis: {url: \"redis://localhost:6379\"}}`"});
-  }
-  return builder.root();
+  return builder.root() ? builder.root() : std::make_shared<Node>(Node{.place = file});
 }
 
 }  // namespace ackbridge::config

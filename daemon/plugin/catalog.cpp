@@ -22,6 +22,14 @@ std::vector<Error> Catalog::add_folder(const std::string& folder) {
   if (error)
     return {fail(Fault::config, "cannot read the plugin folder `{}`: {}", folder, error.message()).error()};
 
+  if ((fs::status(folder, error).permissions() & fs::perms::others_write) != fs::perms::none) {
+    return {fail(Fault::config,
+                 "everyone can write to the plugin folder `{}`, and so run code in the daemon; use `chmod "
+                 "o-w` on it, or another folder",
+                 folder)
+                .error()};
+  }
+
   std::vector<Error> errors;
   for (const std::string& file : files) {
     if (const Status added = add_file(file); !added) errors.push_back(added.error());

@@ -30,6 +30,7 @@ struct HandlerInfo {
   std::string options;
   std::vector<SlotInfo> slots;  // In the order of Handler::slots().
   size_t batch_max = 1;
+  uint64_t content_hash = 0;  // Of its file.
 };
 
 // Why a handler refuses its options.

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <csignal>
@@ -44,9 +45,18 @@ Result<std::string> read_whole(const Descriptor& file) {
   return bytes;
 }
 
-Result<Descriptor> private_copy(const std::string& file) {
-  VALUE_OR_RETURN(image, read_whole(Descriptor(::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))));
+Result<std::string> read_image(const std::string& file) {
+  const Descriptor opened(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  VALUE_OR_RETURN(image, read_whole(opened));
+  if (struct stat status{}; fstat(opened.get(), &status) == 0 && (status.st_mode & S_IWOTH) != 0) {
+    return fail(Fault::config,
+                "everyone can write to it, and so run code in the daemon; use `chmod o-w` on it");
+  }
   RETURN_IF_FAILED(prepare_elf_image(image));
+  return std::move(image);
+}
+
+Result<Descriptor> private_copy(const std::string& file, std::string_view image) {
   constexpr size_t label_max = 200;  // The label shows in profiles and memory maps.
   Descriptor copy(memfd_create(file.substr(file.rfind('/') + 1, label_max).c_str(), MFD_CLOEXEC));
   if (!copy || write(copy.get(), image.data(), image.size()) != std::ssize(image)) {
@@ -117,14 +127,16 @@ Result<HandlerInfo> describe(const ab_handler* handler, const std::string& file)
 }  // namespace
 
 Result<std::shared_ptr<const Library>> Library::load(const std::string& file) {
-  VALUE_OR_RETURN(copy, private_copy(file));
+  VALUE_OR_RETURN(image, read_image(file));
+  VALUE_OR_RETURN(copy, private_copy(file, image));
+  const uint64_t hash = XXH3_64bits(image.data(), image.size());
   auto library = std::make_shared<Library>(std::move(copy));
-  RETURN_IF_FAILED(survives_in_child([&] { std::ignore = library->open(file); }));
-  RETURN_IF_FAILED(library->open(file));
+  RETURN_IF_FAILED(survives_in_child([&] { std::ignore = library->open(file, hash); }));
+  RETURN_IF_FAILED(library->open(file, hash));
   return library;
 }
 
-Status Library::open(const std::string& file) {
+Status Library::open(const std::string& file, uint64_t content_hash) {
   const std::string path = copy_.path();
   handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle_ == nullptr) {
@@ -154,6 +166,7 @@ Status Library::open(const std::string& file) {
     if (std::ranges::contains(handlers_, info.name, &HandlerInfo::name)) {
       return fail(Fault::config, "it has two handlers named `{}`", info.name);
     }
+    info.content_hash = content_hash;
     handlers_.push_back(std::move(info));
   }
   return {};

@@ -25,7 +25,7 @@ class Library {
   [[nodiscard]] const ab_handler& functions(size_t index) const { return *plugin_->handlers[index]; }
 
  private:
-  Status open(const std::string& file);
+  Status open(const std::string& file, uint64_t content_hash);
 
   Descriptor copy_;
   void* handle_ = nullptr;

@@ -75,6 +75,27 @@ TEST_CASE("a folder gives an error for each bad file, and loads the rest") {
   CHECK(loaded.bind("other", "{}", "r").error().message == "no plugin has a handler `other`");
 }
 
+TEST_CASE("a plugin or a folder that everyone can write is refused") {
+  const test::TempFolder folder;
+  const std::string file = folder.write("a.so", test::read_file(test_plugin("pinned_2")));
+  REQUIRE(chmod(file.c_str(), 0666) == 0);
+  CHECK(refusal_of(file).contains("everyone can write"));
+  REQUIRE(chmod(file.c_str(), 0664) + chmod(folder.path().c_str(), 01777) == 0);
+  Catalog loaded;
+  CHECK(loaded.add_folder(folder.path()).at(0).message.contains("everyone can write"));
+  CHECK(loaded.handlers().empty());
+}
+
+TEST_CASE("a handler's content hash follows its file's bytes") {
+  const auto hash_of = [](const char* version) {
+    Catalog loaded;
+    REQUIRE(loaded.add_file(test_plugin(version)));
+    return loaded.handlers().at(0).content_hash;
+  };
+  CHECK(hash_of("pinned_2") == hash_of("pinned_2"));
+  CHECK(hash_of("pinned_2") != hash_of("pinned_1"));
+}
+
 TEST_CASE("an overwritten plugin keeps running, and a reload has new code and new state") {
   const test::TempFolder folder;
   const auto load = [&](const char* version) {

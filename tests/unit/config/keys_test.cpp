@@ -177,7 +177,7 @@ TEST_CASE("a key must suit its broker") {
 
 TEST_CASE("two routes cannot share a source and group, under any broker's name") {
   const std::string reader = "handler: h, source: {broker: redis, stream: a, group: g}";
-  check_refused(routes({reader, reader}), 6, "route `r0` on line 5");
+  check_refused(routes({reader, reader}), 6, "route `r0` at routes.yaml:5");
   CHECK(accepted(routes({forward("a", "b"), forward("a", "c")})).routes.size() == 2);
   const auto on_two_brokers = [](std::string_view second_url) {
     return fmt::format("brokers: {{x: {{url: 'redis://h'}}, y: {{url: '{}'}}}}\nroutes:\n", second_url) +

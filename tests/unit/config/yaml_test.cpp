@@ -201,7 +201,7 @@ TEST_CASE("a file reference is read beside the config, without its line end") {
   CHECK(parse(with_stream("${file:secret}"), folder + "/c.yaml")->routes[0].source.name == "s3 cret");
   CHECK(stream_of("${file:${AB_FOLDER}/secret}") == "s3 cret");
   check_refused(with_stream("${file:/dev/zero}"), 9, "larger than 1 MiB");
-  CHECK(render(load(folder).error()).contains("Is a directory"));
+  check_refused(with_stream("${file:${AB_FOLDER}}"), 9, "Is a directory");
   CHECK(std::remove(secret.c_str()) + std::remove(folder.c_str()) == 0);
   check_refused(with_stream("${file:${AB_FOLDER}/secret}"), 9, "No such file");
 }
