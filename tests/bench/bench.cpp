@@ -13,10 +13,7 @@ double cpu_seconds(const std::vector<const test::Process*>& processes) {
 
 void Stage::clear() {
   redis->call({"FLUSHALL"});
-  test::Sql sql(postgres.url());
-  for (const auto& row : sql.rows("SELECT datname FROM pg_database WHERE datname LIKE 'test%'")) {
-    sql.rows("DROP DATABASE " + row[0] + " WITH (FORCE)");
-  }
+  postgres.drop_databases();
 }
 
 void Stage::checkpoint() const { test::Sql(postgres.url()).rows("CHECKPOINT"); }

@@ -103,6 +103,13 @@ std::string PostgresServer::create_database() {
   return name;
 }
 
+void PostgresServer::drop_databases() const {
+  Sql sql(url());
+  for (const auto& row : sql.rows("SELECT datname FROM pg_database WHERE datname LIKE 'test%'")) {
+    sql.rows("DROP DATABASE " + row[0] + " WITH (FORCE)");
+  }
+}
+
 std::string PostgresServer::url(const std::string& database, uint16_t port) const {
   return fmt::format("postgresql://postgres:{}@127.0.0.1:{}/{}", password_, port != 0 ? port : port_,
                      database);

@@ -51,6 +51,8 @@ class PostgresServer {
 
   // Makes an empty database, and returns its name. Any thread.
   std::string create_database();
+  // Drops all that create_database() made.
+  void drop_databases() const;
   // As the superuser `postgres`. `port` is that of a proxy, if not 0.
   [[nodiscard]] std::string url(const std::string& database = "postgres", uint16_t port = 0) const;
   // The URL of a new, empty database.

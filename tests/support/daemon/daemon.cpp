@@ -22,10 +22,11 @@ void Daemon::configure(std::string_view config) const {
   folder_.write("ackbridge.yaml", std::string(config) + admin);
 }
 
-void Daemon::start() {
+void Daemon::start(std::vector<std::string> environment) {
   if (process_) earlier_log_ += process_->errors();
+  environment.insert(environment.end(), options_.environment.begin(), options_.environment.end());
   process_.emplace(Command{.arguments = {options_.program, "run", "-c", config_path()},
-                           .environment = options_.environment});
+                           .environment = std::move(environment)});
 }
 
 void Daemon::wait_ready() const {

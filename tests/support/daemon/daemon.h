@@ -23,7 +23,8 @@ class Daemon {
   // A config without `admin:` gets a listener on admin_port(), which is also ${ADMIN_PORT}.
   explicit Daemon(std::string_view config, DaemonOptions options = {});
 
-  void start();
+  // `environment` is for this start alone.
+  void start(std::vector<std::string> environment = {});
   // Throws, with the log, if it ends or does not get ready.
   void wait_ready() const;
   // Sends SIGTERM, and returns the exit status.

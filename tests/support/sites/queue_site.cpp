@@ -26,13 +26,14 @@ std::string payload_of(const Sample& sample) {
 // so that no code under test stands between a test and what is stored.
 class QueueSite final : public Site {
  public:
-  explicit QueueSite(PostgresServer& server)
+  QueueSite(PostgresServer& server, const DaemonOptions& clerk)
       : server_(server),
         database_(server.create_database()),
         sql_(server.url(database_)),
         proxy_(server.port()),
         clerk_(fmt::format(R"(brokers: {{queue: {{url: "{}", serve: {{listen: "127.0.0.1:{}"}}}}}})",
-                           server.url(database_), api_port_)),
+                           server.url(database_), api_port_),
+               clerk),
         api_({.url = fmt::format("http://127.0.0.1:{}", api_port_)}) {
     clerk_.wait_ready();
   }
@@ -89,6 +90,11 @@ class QueueSite final : public Site {
     return letters;
   }
 
+  Traces traces() override {
+    const auto counts = sql_.rows(std::string(sql::traces)).front();
+    return {std::stoul(counts[0]), std::stoul(counts[1]), std::stoul(counts[2])};
+  }
+
  private:
   PostgresServer& server_;
   std::string database_;
@@ -102,6 +108,8 @@ class QueueSite final : public Site {
 
 }  // namespace
 
-std::unique_ptr<Site> queue_site(PostgresServer& server) { return std::make_unique<QueueSite>(server); }
+std::unique_ptr<Site> queue_site(PostgresServer& server, const DaemonOptions& clerk) {
+  return std::make_unique<QueueSite>(server, clerk);
+}
 
 }  // namespace ackbridge::test

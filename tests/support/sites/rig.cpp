@@ -12,6 +12,10 @@ std::unique_ptr<Site> queue() { return queue_site(); }
 
 std::string and_also(const std::string& members) { return members.empty() ? "" : ", " + members; }
 
+std::string slot_at(const std::string& name, const Site& source, const Site& destination) {
+  return fmt::format("broker: {}, {}", &source == &destination ? "near" : "far", destination.place(name));
+}
+
 }  // namespace
 
 std::vector<SiteKind> site_kinds() { return {{"stream", stream}, {"queue", queue}}; }
@@ -23,29 +27,27 @@ std::vector<Direction> directions() {
   };
 }
 
+std::string config_of(const Route& route, const Site& source, const Site& destination) {
+  auto settings = and_also(route.settings);
+  if (!route.handler.empty()) settings += ", handler: " + route.handler;
+  if (route.keyed && !source.is_queue()) settings += ", key: body.key";
+  return fmt::format(
+      "brokers: {{near: {}{}}}\n"
+      "plugins: \"{}\"\n"
+      "routes:\n"
+      "  r: {{source: {{broker: near, {}{}}}, out: {{main: {{{}{}}}{}}}{}}}\n",
+      source.settings(route.via), &source == &destination ? "" : ", far: " + destination.settings(route.via),
+      route.plugins, source.place("in"), and_also(route.source), slot_at(route.out, source, destination),
+      and_also(route.slot), and_also(route.more_slots), settings);
+}
+
 Rig::Rig(const Direction& direction)
     : Rig(direction.source(), direction.destination ? direction.destination() : nullptr) {}
 
 Rig::Rig(std::unique_ptr<Site> source, std::unique_ptr<Site> destination)
     : source_(std::move(source)), destination_(std::move(destination)) {}
 
-std::string Rig::at_destination(const std::string& name) {
-  return fmt::format("broker: {}, {}", destination_ ? "far" : "near", destination().place(name));
-}
-
-std::string Rig::config(const Route& route) {
-  auto settings = and_also(route.settings);
-  if (!route.handler.empty()) settings += ", handler: " + route.handler;
-  if (route.keyed && !source().is_queue()) settings += ", key: body.key";
-  return fmt::format(
-      "brokers: {{near: {}{}}}\n"
-      "plugins: \"{}\"\n"
-      "routes:\n"
-      "  r: {{source: {{broker: near, {}{}}}, out: {{main: {{{}{}}}{}}}{}}}\n",
-      source_->settings(route.via), destination_ ? ", far: " + destination_->settings(route.via) : "",
-      route.plugins, source_->place("in"), and_also(route.source), at_destination("out"),
-      and_also(route.slot), and_also(route.more_slots), settings);
-}
+std::string Rig::at_destination(const std::string& name) { return slot_at(name, source(), destination()); }
 
 Daemon& Rig::start(const Route& route, const DaemonOptions& options) {
   return daemons_.emplace_back(config(route), options);

@@ -34,9 +34,13 @@ struct Route {
   std::string source;
   std::string slot;
   std::string more_slots;
+  std::string out = "out";
   std::string plugins = build_path("tests/support/puppet/plugins");
   Via via = Via::proxy;
 };
+
+// A whole config. The two sites may be the same.
+std::string config_of(const Route& route, const Site& source, const Site& destination);
 
 // One direction's brokers, and the daemons that a test runs on them.
 class Rig {
@@ -49,7 +53,7 @@ class Rig {
   // `broker: NAME, stream: NAME` or the like, for a slot.
   std::string at_destination(const std::string& name);
 
-  std::string config(const Route& route);
+  std::string config(const Route& route) { return config_of(route, source(), destination()); }
   Daemon& start(const Route& route, const DaemonOptions& options = {});
 
   void put(const std::vector<Sample>& samples) { source().put("in", samples); }

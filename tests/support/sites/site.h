@@ -1,12 +1,14 @@
 // A broker as its producers, consumers and operators see it, so that one test runs on every kind.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "support/daemon/daemon.h"
 #include "support/postgres.h"
 #include "support/proxy.h"
 #include "support/redis.h"
@@ -22,6 +24,13 @@ struct Sample {
 struct DeadLetter {
   std::string body;
   std::string reason;
+};
+
+// What daemons keep in a broker for their own use, over all groups.
+struct Traces {
+  size_t consumer_names = 0;
+  size_t signers = 0;
+  size_t receipts = 0;
 };
 
 enum class Via { proxy, direct };
@@ -43,6 +52,7 @@ class Site {
   // Whether the group has acknowledged every message.
   virtual bool drained(const std::string& name, const std::string& group) = 0;
   virtual std::vector<DeadLetter> dead_letters(const std::string& name, const std::string& group) = 0;
+  virtual Traces traces() { return {}; }
 
   // Everything stored so far. Use either this or take().
   const std::vector<Sample>& stored(const std::string& name) {
@@ -62,7 +72,12 @@ class Site {
 };
 
 std::unique_ptr<Site> stream_site(std::shared_ptr<RedisServer> server = std::make_shared<RedisServer>());
+// For other topologies. `primary` gives the port that holds the streams now, and `settings` the broker's
+// entry for a port that leads there. What they capture lives as long as the site.
+std::unique_ptr<Site> stream_site(std::function<uint16_t()> primary,
+                                  std::function<std::string(uint16_t)> settings);
 // In a new database of `server`.
-std::unique_ptr<Site> queue_site(PostgresServer& server = PostgresServer::shared());
+std::unique_ptr<Site> queue_site(PostgresServer& server = PostgresServer::shared(),
+                                 const DaemonOptions& clerk = {});
 
 }  // namespace ackbridge::test

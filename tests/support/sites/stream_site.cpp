@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "support/sites/site.h"
 
 namespace ackbridge::test {
@@ -16,14 +18,13 @@ Sample sample_of(const StreamEntry& entry) {
 
 class StreamSite final : public Site {
  public:
-  explicit StreamSite(std::shared_ptr<RedisServer> server)
-      : server_(std::move(server)), client_(server_->port()), proxy_(server_->port()) {}
+  StreamSite(std::function<uint16_t()> primary, std::function<std::string(uint16_t)> settings)
+      : primary_(std::move(primary)), settings_(std::move(settings)), proxy_(primary_()) {}
 
   [[nodiscard]] bool is_queue() const override { return false; }
 
   [[nodiscard]] std::string settings(Via via) const override {
-    return fmt::format("{{url: \"redis://127.0.0.1:{}\"}}",
-                       via == Via::proxy ? proxy_.port() : server_->port());
+    return settings_(via == Via::proxy ? proxy_.port() : primary_());
   }
 
   Proxy& proxy() override { return proxy_; }
@@ -35,13 +36,13 @@ class StreamSite final : public Site {
       for (const auto& [header, value] : sample.headers)
         command.insert(command.end(), {"h:" + header, value});
     }
-    client_.pipeline(commands);
+    client().pipeline(commands);
   }
 
   std::vector<Sample> take(const std::string& name) override {
     auto& from = positions_.try_emplace(name, "-").first->second;
     std::vector<Sample> samples;
-    for (const auto& entry : client_.entries(name, from, 10'000)) {
+    for (const auto& entry : client().entries(name, from, 10'000)) {
       samples.push_back(sample_of(entry));
       from = "(" + entry.id;
     }
@@ -55,27 +56,49 @@ class StreamSite final : public Site {
   bool drained(const std::string& name, const std::string& group) override {
     const auto info = group_info(name, group);
     return info && info->field("pending").integer == 0 &&
-           client_.entries(name, "(" + info->field("last-delivered-id").text, 1).empty();
+           client().entries(name, "(" + info->field("last-delivered-id").text, 1).empty();
   }
 
   std::vector<DeadLetter> dead_letters(const std::string& name, const std::string& group) override {
     std::vector<DeadLetter> letters;
-    for (const auto& entry : client_.entries(fmt::format("{}:dead:{}", name, group))) {
+    for (const auto& entry : client().entries(fmt::format("{}:dead:{}", name, group))) {
       letters.emplace_back(sample_of(entry).body, entry.field("dead:reason").value_or(""));
     }
     return letters;
   }
 
+  Traces traces() override {
+    Traces found;
+    for (const auto& key : client().call({"KEYS", "ackbridge:*"}).items) {
+      if (key.text.ends_with(":ledger")) found.consumer_names += names_in_ledger(key.text);
+      if (key.text.ends_with(":signers")) found.signers += client().call({"HLEN", key.text}).integer;
+      if (key.text.ends_with(":receipts")) found.receipts += client().call({"ZCARD", key.text}).integer;
+    }
+    return found;
+  }
+
  private:
+  RedisClient& client() { return clients_.try_emplace(primary_(), primary_()).first->second; }
+
+  size_t names_in_ledger(const std::string& ledger) {
+    std::set<std::string> names;
+    for (const auto& field : client().call({"HKEYS", ledger}).items) {
+      if (const size_t colon = field.text.find(':'); colon != std::string::npos)
+        names.insert(field.text.substr(colon));
+    }
+    return names.size();
+  }
+
   std::optional<RedisReply> group_info(const std::string& name, const std::string& group) {
-    for (const auto& info : client_.try_call({"XINFO", "GROUPS", name}).items) {
+    for (const auto& info : client().try_call({"XINFO", "GROUPS", name}).items) {
       if (info.field("name").text == group) return info;
     }
     return std::nullopt;
   }
 
-  std::shared_ptr<RedisServer> server_;
-  RedisClient client_;
+  std::function<uint16_t()> primary_;
+  std::function<std::string(uint16_t)> settings_;
+  std::map<uint16_t, RedisClient> clients_;
   Proxy proxy_;
   std::map<std::string, std::string> positions_;
 };
@@ -83,7 +106,13 @@ class StreamSite final : public Site {
 }  // namespace
 
 std::unique_ptr<Site> stream_site(std::shared_ptr<RedisServer> server) {
-  return std::make_unique<StreamSite>(std::move(server));
+  return stream_site([server = std::move(server)] { return server->port(); },
+                     [](uint16_t port) { return fmt::format("{{url: \"redis://127.0.0.1:{}\"}}", port); });
+}
+
+std::unique_ptr<Site> stream_site(std::function<uint16_t()> primary,
+                                  std::function<std::string(uint16_t)> settings) {
+  return std::make_unique<StreamSite>(std::move(primary), std::move(settings));
 }
 
 }  // namespace ackbridge::test
