@@ -41,7 +41,7 @@ void end_lease(Cursor& cursor) {
   cursor.live_lease.clear();
 }
 
-std::optional<DeadLetter> apply_nack(const Resolved& nack, int64_t partition, Cursor& cursor) {
+std::optional<NewDeadLetter> apply_nack(const Resolved& nack, int64_t partition, Cursor& cursor) {
   end_lease(cursor);
   const AckStatus status = nack.item->status;
   if (status == AckStatus::retry) return std::nullopt;
@@ -49,8 +49,8 @@ std::optional<DeadLetter> apply_nack(const Resolved& nack, int64_t partition, Cu
     cursor.failed_offset = cursor.failures++ == 0 ? nack.offset : std::max(cursor.failed_offset, nack.offset);
     return std::nullopt;
   }
-  const DeadLetter letter{cursor.group_id, partition, nack.offset, cursor.failures,
-                          nack.item->error.empty() ? "Retries exhausted" : nack.item->error};
+  const NewDeadLetter letter{cursor.group_id, partition, nack.offset, cursor.failures,
+                             nack.item->error.empty() ? "Retries exhausted" : nack.item->error};
   cursor.next = nack.offset + 1;
   cursor.failures = 0;
   if (status == AckStatus::failed && !cursor.keeps_dead_letters) return std::nullopt;
@@ -71,7 +71,7 @@ bool is_plain(const AckSet& set, const Cursor& cursor) {
          });
 }
 
-std::optional<DeadLetter> apply_acks(const AckSet& set, Draft* draft) {
+std::optional<NewDeadLetter> apply_acks(const AckSet& set, Draft* draft) {
   if (draft == nullptr || !holds_lease(set, draft->cursor)) {
     for (const Ack& ack : set.acks)
       *ack.result = {draft == nullptr ? ack_error::no_cursor : ack_error::stale_lease};
@@ -83,7 +83,7 @@ std::optional<DeadLetter> apply_acks(const AckSet& set, Draft* draft) {
   draft->needs_live_lease |= !set.leases.empty();
   draft->must_write |= !set.leases.empty() || !resolved.empty();
 
-  std::optional<DeadLetter> letter;
+  std::optional<NewDeadLetter> letter;
   for (const Resolved& ack : resolved) {
     if (ack.item->status != AckStatus::completed) {
       if (cursor.is_open) letter = apply_nack(ack, set.key.first, cursor);

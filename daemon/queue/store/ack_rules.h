@@ -46,6 +46,6 @@ struct Draft {
 [[nodiscard]] bool is_plain(const AckSet& set, const Cursor& cursor);
 
 // Sets each ack's result. `draft` is null if there is no such cursor.
-std::optional<DeadLetter> apply_acks(const AckSet& set, Draft* draft);
+std::optional<NewDeadLetter> apply_acks(const AckSet& set, Draft* draft);
 
 }  // namespace ackbridge::queue

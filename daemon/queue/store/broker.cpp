@@ -2,6 +2,7 @@
 
 #include "queue/payload/names.h"
 #include "queue/payload/payload.h"
+#include "queue/store/console.h"
 #include "queue/store/sink.h"
 #include "queue/store/source.h"
 
@@ -42,6 +43,9 @@ class QueueBroker final : public Broker {
   }
   std::unique_ptr<Encoder> make_encoder(const Destination& /*destination*/) override {
     return make_payload_encoder();
+  }
+  Result<std::unique_ptr<Console>> make_console(const Subscription& subscription) override {
+    return make_queue_console(store_, subscription);
   }
 
  private:

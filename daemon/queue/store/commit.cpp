@@ -103,7 +103,7 @@ Array encode(std::span<const Move> moves) {
   return array;
 }
 
-Array encode(std::span<const DeadLetter> letters) {
+Array encode(std::span<const NewDeadLetter> letters) {
   Array array;
   for (const auto& [group, partition, offset, failures, error] : letters) {
     const bool is_text = error.size() <= error_bytes_max && !error.contains('\0') && is_utf8(error);
@@ -140,11 +140,12 @@ Result<Rows> send(Engine& engine, const Commit& commit, std::span<Target> target
 
   const Authority& by = commit.authority;
   const Millis for_size(bytes / 1000);
-  return engine.database.call("commit",
-                              {engine.feed.origin(), commit.stamp, heads, writer.segments(), suspects,
-                               encode(commit.moves), encode(commit.dead_letters), Array(commit.outbox_rows),
-                               by.group, by.holder, by.epoch, by.name, by.receipt, by.receipt_bytes},
-                              short_call + for_size);
+  return engine.database.call(
+      "commit",
+      {engine.feed.origin(), commit.stamp, heads, writer.segments(), suspects, encode(commit.moves),
+       encode(commit.dead_letters), Array(commit.outbox_rows), std::nullopt, by.group, by.holder, by.epoch,
+       by.name, by.receipt, by.receipt_bytes},
+      short_call + for_size);
 }
 
 void note_duplicate(Target& target, Row row) {

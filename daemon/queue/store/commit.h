@@ -39,7 +39,7 @@ struct Move {
   Millis delay{};
 };
 
-struct DeadLetter {
+struct NewDeadLetter {
   int64_t group = 0;
   int64_t partition = 0;
   int64_t offset = 0;
@@ -60,7 +60,7 @@ struct Authority {
 struct Commit {
   std::vector<Append*> appends;  // No two with the same id.
   std::vector<Move> moves;       // No two of the same cursor.
-  std::vector<DeadLetter> dead_letters;
+  std::vector<NewDeadLetter> dead_letters;
   std::vector<int64_t> outbox_rows;  // Deleted with it; in ascending order.
   Authority authority;
   int64_t stamp = unique_number();  // The cursors' new one.

@@ -7,6 +7,7 @@
 #include "queue/payload/names.h"
 #include "queue/payload/payload.h"
 #include "queue/store/claim.h"
+#include "queue/store/console.h"
 #include "queue/store/sink.h"
 
 namespace ackbridge::queue {
@@ -162,15 +163,16 @@ class QueueSource final : public Source {
   }
 
   Result<Backlog> survey() override {
-    if (Clock::now() >= survey_again_at_) {
+    if (Clock::now() >= count_again_at_) {
       VALUE_OR_RETURN(unfinished, find_unfinished(SIZE_MAX));
-      VALUE_OR_RETURN(
-          rows, database_.call("survey", {queue_id_, group_id_, subscription_.group, Array(*unfinished)}));
-      Row row = rows[0];
-      backlog_ = {row.number(), static_cast<uint64_t>(row.number()), static_cast<uint64_t>(row.number())};
+      VALUE_OR_RETURN(rows, database_.call("survey", {queue_id_, group_id_, Array(*unfinished)}));
+      backlog_ = to_backlog(rows[0]);
       // A count that takes long is repeated less often, so that it stays a small part of the server's work.
-      survey_again_at_ =
+      count_again_at_ =
           Clock::now() + std::chrono::seconds(unfinished->size() / 5'000 + backlog_.dead_letters / 100'000);
+    } else {
+      VALUE_OR_RETURN(rows, database_.call("is_paused", {group_id_}));
+      backlog_.paused = rows[0].flag();
     }
     backlog_.vanished = vanished_.exchange(0);
     return backlog_;
@@ -331,7 +333,7 @@ class QueueSource final : public Source {
 
   std::atomic<uint64_t> vanished_ = 0;
   Backlog backlog_;
-  Clock::time_point survey_again_at_;
+  Clock::time_point count_again_at_;
 };
 
 }  // namespace

@@ -40,9 +40,41 @@ Texts Client::drain(PopRequest request) const {
 }
 
 void Fixture::configure(const std::string& options) {
-  must(store->health());
-  sql.rows("SELECT ackbridge.announce_reset(ackbridge.ensure_queue('q'))");
-  sql.rows("UPDATE ackbridge.queues SET options = options || $1 WHERE name = 'q'", {options});
+  const std::optional<std::string_view> value = options;
+  must(store->command("SELECT ackbridge.configure('q', NULL, NULL, false, $1)", {&value, 1}));
+}
+
+Reader::Reader(const Client& client, const std::string& name, Subscription subscription) {
+  subscription.name = "q";
+  if (subscription.group.empty()) subscription.group = "g";
+  source = make_broker(client.store)->make_source(subscription, {});
+  tenure = must(source->open(name, ""));
+}
+
+std::unique_ptr<Batch> Reader::read(size_t count_max) const {
+  return must(source->read(count_max, 1 << 20, test::patience));
+}
+
+bool Reader::finds_nothing() const { return must(source->read(1'000, 1 << 20, 0ms))->inputs.empty(); }
+
+Status Reader::settle(const Batch& batch, const std::vector<Verdict::Kind>& kinds, size_t first,
+                      Millis delay) const {
+  std::vector<Verdict> verdicts;
+  for (const Verdict::Kind kind : kinds) {
+    const Input& input = batch.inputs.at(first++);
+    verdicts.push_back({&input, kind, input.failures + 1, delay, "no good"});
+  }
+  return source->settle({verdicts});
+}
+
+void Reader::ack(const Batch& batch) const {
+  must(settle(batch, std::vector(batch.inputs.size(), Verdict::Kind::ack)));
+}
+
+Texts payloads(const Batch& batch) {
+  Texts texts;
+  for (const Input& input : batch.inputs) texts.emplace_back(input.message.payload);
+  return texts;
 }
 
 AckItem ack_of(const Popped& popped, size_t index, AckStatus status) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "queue/store/store.h"
+#include "queue/store/broker.h"
 #include "support/postgres.h"
 #include "support/wait.h"
 
@@ -16,6 +16,11 @@ namespace ackbridge::queue {
 using namespace std::chrono_literals;
 using Texts = std::vector<std::string>;
 using test::eventually;
+
+// Appends the payload 1 to the partition `p`, as another daemon would.
+inline const std::string bare_append = R"sql(
+  SELECT ackbridge.commit(0, 0, '{"(q,p,1,f,0)"}', '{"(1,0,1,,,,1)"}', '{}', '{}', '{}', '{}', NULL, 0, 0, '', '', 0, '')
+)sql";
 
 template <class T>
 T must(Result<T> result, std::source_location at = std::source_location::current()) {
@@ -55,6 +60,23 @@ struct Fixture : Client {
   test::Sql sql;
 };
 
+// A route's source on `q`, open under a name.
+struct Reader {
+  Reader(const Client& client, const std::string& name, Subscription subscription = {});
+
+  // Waits for it.
+  [[nodiscard]] std::unique_ptr<Batch> read(size_t count_max = 1'000) const;
+  [[nodiscard]] bool finds_nothing() const;
+  // Gives the inputs from `first` on these verdicts.
+  Status settle(const Batch& batch, const std::vector<Verdict::Kind>& kinds, size_t first = 0,
+                Millis delay = 0ms) const;
+  void ack(const Batch& batch) const;
+
+  std::unique_ptr<Source> source;
+  Tenure tenure;
+};
+
+Texts payloads(const Batch& batch);
 AckItem ack_of(const Popped& popped, size_t index, AckStatus status = AckStatus::completed);
 Texts payloads(const Popped& popped);
 Texts numbers(int from, int to);

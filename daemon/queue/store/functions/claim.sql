@@ -15,6 +15,7 @@ DECLARE
   v_now timestamptz;
   v_runs ackbridge.run[];
   v_auto_acks boolean;
+  v_passes boolean;
 BEGIN
   IF p_holder <> 0 THEN
     PERFORM ackbridge.check_holder(p_group, p_holder);
@@ -39,7 +40,9 @@ BEGIN
   v_now := clock_timestamp();
   WITH wanted AS MATERIALIZED (
     SELECT w.*, c.ctid AS cursor_row, c.deliveries, c.delivered_to, c.failures, c.failed_offset, p.name,
-           coalesce(greatest(c.next_offset, p.first_offset), 0) AS first_offset,
+           c.next_offset < p.private_to AS may_pass, c.next_offset,
+           CASE WHEN c.next_offset < p.private_to THEN ackbridge.next_for_group(p.id, c.next_offset, p.next_offset, p_group)
+                ELSE coalesce(greatest(c.next_offset, p.first_offset), 0) END AS first_offset,
            greatest(p.first_offset - c.next_offset, 0) AS skipped,
            coalesce(CASE WHEN p_adopted THEN c.lease_end ELSE p.next_offset END, 0) AS head,
            CASE WHEN p.name IS NULL THEN NULL
@@ -59,11 +62,14 @@ BEGIN
     FROM wanted w, LATERAL (
       SELECT max(s.end_offset) AS end_offset, min(s.created_at) AS created_at, max(s.total) AS bytes
       FROM (SELECT s.end_offset, s.first_offset, s.created_at,
-                   sum(octet_length(s.payloads)) OVER (ORDER BY s.end_offset ROWS UNBOUNDED PRECEDING) AS total
+                   sum(octet_length(s.payloads)) OVER so_far AS total,
+                   count(*) FILTER (WHERE s.only_group <> p_group) OVER so_far AS foreign_segments
             FROM ackbridge.segments_between(w.partition_id, w.first_offset, least(w.first_offset + w.count, w.head)) s
-            WHERE w.busy_until IS NULL OR w.busy_until <= v_now) s
+            WHERE w.busy_until IS NULL OR w.busy_until <= v_now
+            WINDOW so_far AS (ORDER BY s.end_offset ROWS UNBOUNDED PRECEDING)) s
       WHERE s.first_offset <= w.first_offset
-         OR (s.total <= w.bytes_max AND (p_adopted OR v_group.delay = '0' OR s.created_at <= v_now - v_group.delay))) s
+         OR (s.total <= w.bytes_max AND s.foreign_segments = 0
+             AND (p_adopted OR v_group.delay = '0' OR s.created_at <= v_now - v_group.delay))) s
   ), decided AS (
     SELECT *, has_messages AND (due IS NULL OR due <= v_now) AND (lease_bytes = bytes OR lease_bytes <= p_lease_bytes_max) AS taken,
            CASE WHEN seconds > 0 THEN seconds ELSE v_group.lease_seconds END AS lease_seconds
@@ -76,9 +82,9 @@ BEGIN
                          WHEN p_holder <> 0 THEN 60000
                          ELSE lease_seconds * 1000 END,
                     deliveries, delivered_to, failures, failed_offset, lease, lease_seconds,
-                    auto_ack)::ackbridge.run ORDER BY ordinality),
-         bool_or(taken AND auto_ack)
-  INTO v_runs, v_auto_acks FROM decided;
+                    auto_ack, may_pass AND first_offset > next_offset AND NOT taken)::ackbridge.run ORDER BY ordinality),
+         bool_or(taken AND auto_ack), bool_or(may_pass)
+  INTO v_runs, v_auto_acks, v_passes FROM decided;
 
   IF NOT p_adopted THEN
     UPDATE ackbridge.cursors c
@@ -92,6 +98,11 @@ BEGIN
         expires_at = CASE WHEN NOT r.auto_ack AND p_holder = 0 THEN v_now + r.seconds * interval '1s' END
     FROM unnest(v_runs) r
     WHERE c.ctid = r.cursor_row AND r.end_offset > r.first_offset;
+  END IF;
+
+  IF v_passes THEN
+    UPDATE ackbridge.cursors c SET stamp = p_stamp, next_offset = r.first_offset
+    FROM unnest(v_runs) r WHERE c.ctid = r.cursor_row AND r.passes AND c.lease_end IS NULL;
   END IF;
 
   IF p_holder = 0 THEN

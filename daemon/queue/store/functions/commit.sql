@@ -6,6 +6,7 @@ CREATE OR REPLACE FUNCTION ackbridge.commit(
   p_targets ackbridge.target[], p_segments ackbridge.new_segment[], p_suspects ackbridge.suspect[],
   p_moves ackbridge.cursor_move[], p_dead_letters ackbridge.new_dead_letter[],
   p_outbox bigint[],  -- The rows of `outbox` that the appends come from.
+  p_only_group bigint,  -- Unless NULL, the one group that the appends are for.
   -- A route commits as a holder of a group here, or under a permit of an epoch elsewhere.
   p_group bigint, p_holder bigint, p_epoch text, p_name text, p_receipt bigint, p_receipt_bytes bytea)
 RETURNS TABLE (kind text, item bigint, place bigint, partition_number bigint, at_offset bigint,
@@ -75,14 +76,16 @@ BEGIN
       FROM unnest(v_ids) u(id);
     END IF;
 
-    INSERT INTO ackbridge.segments (partition_id, first_offset, end_offset, created_at, ids, trace_ids, producer, payloads)
+    INSERT INTO ackbridge.segments
+      (partition_id, first_offset, end_offset, created_at, only_group, ids, trace_ids, producer, payloads)
     SELECT v_ids[s.target], v_firsts[s.target] + s.start, v_firsts[s.target] + s.start + s.count, v_now,
-           s.ids, s.trace_ids, s.producer, s.payloads
+           p_only_group, s.ids, s.trace_ids, s.producer, s.payloads
     FROM unnest(p_segments) s;
 
     RETURN QUERY
     UPDATE ackbridge.partitions p
     SET next_offset = p.next_offset + t.count, written_at = v_now,
+        private_to = CASE WHEN p_only_group IS NULL THEN p.private_to ELSE p.next_offset + t.count END,
         tail_stamp = CASE WHEN t.remembers THEN p_stamp ELSE p.tail_stamp END,
         tail_from = CASE WHEN t.remembers AND p.tail_stamp = 0 THEN p.next_offset ELSE p.tail_from END,
         tail_to = CASE WHEN t.remembers THEN p.next_offset + t.count ELSE p.tail_to END
@@ -99,8 +102,9 @@ BEGIN
 
   IF cardinality(p_dead_letters) > 0 THEN
     INSERT INTO ackbridge.dead_letters
-      (queue_id, group_name, partition_id, message_offset, failed_at, failures, transaction_id, error, payload)
-    SELECT g.queue_id, g.name, d.partition_id, d.message_offset, clock_timestamp(), d.failures,
+      (id, queue_id, group_name, partition_id, message_offset, failed_at, failures, transaction_id, error, payload)
+    SELECT ackbridge.message_id(g.queue_id, nextval('ackbridge.dead_letter_numbers'), now()),
+           g.queue_id, g.name, d.partition_id, d.message_offset, now(), d.failures,
            coalesce(ackbridge.item_at(s.ids, d.message_offset - s.first_offset),
                     ackbridge.message_id(d.partition_id, d.message_offset, s.created_at)::text),
            d.error, ackbridge.item_at(s.payloads, d.message_offset - s.first_offset)

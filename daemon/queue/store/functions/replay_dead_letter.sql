@@ -19,6 +19,6 @@ BEGIN
   INTO duplicate, message_offset, message_id
   FROM ackbridge.commit(0, -1, ARRAY[(queue, partition, 1, true, 0)::ackbridge.target],
                         ARRAY[(1, 0, 1, transaction_id, NULL, NULL, v_payload)::ackbridge.new_segment],
-                        '{}', '{}', '{}', '{}', 0, 0, '', '', 0, '') c;
+                        '{}', '{}', '{}', '{}', NULL, 0, 0, '', '', 0, '') c;
   RETURN NEXT;
 END $$;

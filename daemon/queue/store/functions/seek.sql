@@ -25,11 +25,7 @@ BEGIN
     PERFORM ackbridge.announce_reset(v_queue);
   END IF;
 
-  INSERT INTO ackbridge.cursors (group_id, partition_id, next_offset)
-  SELECT v_group, p.id, ackbridge.offset_at(p, p_time)
-  FROM unnest(v_partitions) u(id) JOIN ackbridge.partitions p USING (id) ORDER BY p.id
-  ON CONFLICT (group_id, partition_id) DO UPDATE
-  SET stamp = 0, next_offset = excluded.next_offset, delivered_to = 0, failures = 0, deliveries = 0,
-      not_before = NULL, lease_end = NULL, holder = NULL, expires_at = NULL, lease = NULL;
+  PERFORM ackbridge.place_cursors(v_group, array_agg((p.id, ackbridge.offset_at(p, p_time))::ackbridge.position))
+  FROM unnest(v_partitions) u(id) JOIN ackbridge.partitions p USING (id);
   RETURN cardinality(v_partitions);
 END $$;

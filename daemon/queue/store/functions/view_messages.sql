@@ -10,4 +10,4 @@ JOIN ackbridge.segments s ON s.partition_id = p.id,
 ROWS FROM (generate_series(s.first_offset, s.end_offset - 1), string_to_table(s.ids, chr(30)),
            string_to_table(s.trace_ids, chr(30)), string_to_table(s.payloads, chr(30)))
   m(message_offset, id, trace_id, payload)
-WHERE q.name IS NOT NULL;
+WHERE q.name IS NOT NULL AND s.only_group IS NULL;

@@ -25,6 +25,7 @@ CREATE TABLE ackbridge.partitions (
   queue_id bigint NOT NULL,
   first_offset bigint NOT NULL DEFAULT 0,  -- What lies below has been deleted.
   next_offset bigint NOT NULL DEFAULT 0,
+  private_to bigint NOT NULL DEFAULT 0,  -- No later segment has an `only_group`.
   created_at timestamptz NOT NULL DEFAULT now(),
   written_at timestamptz NOT NULL DEFAULT now(),
   -- The tail is the offsets whose chosen ids are not in `ids`. The daemon that knows `tail_stamp` has
@@ -48,6 +49,7 @@ CREATE TABLE ackbridge.segments (
   end_offset bigint NOT NULL,  -- One past its last message.
   first_offset bigint NOT NULL,
   created_at timestamptz NOT NULL,
+  only_group bigint,  -- Set on a route's replayed dead letters, which other groups pass over.
   ids text,  -- NULL, or empty in the list, where the producer chose none.
   trace_ids text,
   producer text,
@@ -91,6 +93,7 @@ CREATE TABLE ackbridge.groups (
   name text COLLATE "C" NOT NULL,
   epoch text NOT NULL DEFAULT replace(gen_random_uuid()::text, '-', ''),
   former_epoch text NOT NULL DEFAULT '',
+  paused boolean NOT NULL DEFAULT false,  -- Its routes are.
   subscribed_at timestamptz,  -- NULL while it has only popped single partitions.
   mode text,                  -- all, new or timestamp.
   start_at timestamptz,       -- Where partitions without a cursor start. NULL: at their beginning.
@@ -125,8 +128,9 @@ CREATE TABLE ackbridge.leases (
 );
 CREATE INDEX ON ackbridge.leases (id);
 
+CREATE SEQUENCE ackbridge.dead_letter_numbers;
 CREATE TABLE ackbridge.dead_letters (
-  id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+  id uuid PRIMARY KEY,  -- Sorts by time.
   queue_id bigint NOT NULL,
   group_name text COLLATE "C" NOT NULL,
   partition_id bigint NOT NULL,
@@ -137,7 +141,7 @@ CREATE TABLE ackbridge.dead_letters (
   error text NOT NULL,
   payload text NOT NULL
 );
-CREATE INDEX ON ackbridge.dead_letters (queue_id, group_name, failed_at);
+CREATE INDEX ON ackbridge.dead_letters (queue_id, group_name, id);
 
 -- The consumer names of routes that read a group.
 CREATE TABLE ackbridge.holders (
@@ -216,6 +220,6 @@ CREATE TYPE ackbridge.wanted_run AS (
 CREATE TYPE ackbridge.run AS (
   cursor_row tid, partition_id bigint, name text, first_offset bigint, end_offset bigint, head bigint,
   skipped bigint, wait_ms bigint, deliveries int, delivered_to bigint, failures int, failed_offset bigint,
-  lease text, seconds bigint, auto_ack boolean);
+  lease text, seconds bigint, auto_ack boolean, passes boolean);
 CREATE TYPE ackbridge.unused_run AS (
   partition_id bigint, first_offset bigint, end_offset bigint, deliveries bigint, delivered_to bigint);
