@@ -2,6 +2,7 @@
 
 #include "admin/service.h"
 #include "core/log.h"
+#include "queue/remote/bridge_host.h"
 
 namespace ackbridge::cli {
 
@@ -17,7 +18,8 @@ Status Daemon::start(const Setup& setup, bool forget_destination) {
   for (const config::Broker& broker : setup.config.brokers) {
     const WiredBroker& wired = brokers_.at(broker.name);
     if (const auto* queue = std::get_if<config::Queue>(&broker.settings); queue != nullptr && queue->serve) {
-      VALUE_OR_RETURN(server, queue::Api::start(wired.store, *queue->serve));
+      VALUE_OR_RETURN(server, queue::Api::start(wired.store, *queue->serve,
+                                                queue::remote::make_bridge_host(wired.broker)));
       apis_.push_back(std::move(server));
     }
     monitors_.push_back(std::make_unique<Monitor>(broker.name, wired.broker));

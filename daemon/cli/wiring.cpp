@@ -1,5 +1,6 @@
 #include "cli/wiring.h"
 
+#include "queue/remote/broker.h"
 #include "queue/store/broker.h"
 #include "redis/broker.h"
 #include "route/selector.h"
@@ -14,6 +15,10 @@ WiredBroker wire(const std::string& name, const config::Redis& settings) {
 WiredBroker wire(const std::string& name, const config::Queue& settings) {
   auto store = std::make_shared<queue::Store>(name, settings);
   return {.broker = queue::make_broker(store), .is_queue = true, .store = store};
+}
+
+WiredBroker wire(const std::string& name, const config::Remote& settings) {
+  return {.broker = queue::remote::make_broker(name, settings), .is_queue = true};
 }
 
 // Whether the slot takes a forwarded input in the form that the source stored it.

@@ -41,9 +41,9 @@ Keys broker_keys() {
   Keys keys = {{.name = "url",
                 .type = Type::url,
                 .meaning = "Where the broker is: `redis://` or `unix://` for Redis, `postgresql://` for the "
-                           "built-in queue.",
+                           "built-in queue, `http://` or `https://` for a remote queue.",
                 .required = true}};
-  for (const Keys& of_kind : {redis_keys(), queue_keys()})
+  for (const Keys& of_kind : {redis_keys(), queue_keys(), remote_keys()})
     keys.insert(keys.end(), of_kind.begin(), of_kind.end());
   return keys;
 }
@@ -54,6 +54,8 @@ KnownBroker read_broker(const Value& broker, Config& config, Diagnostics& diagno
   if (!url.usable()) return known;
 
   const std::string scheme = scheme_of(url.text);
+  const bool is_remote = scheme == "http" || scheme == "https";
+  if (!is_remote) refuse(broker, remote_keys(), "a remote queue", diagnostics);
   if (scheme == "redis" || scheme == "rediss" || scheme == "unix") {
     refuse(broker, queue_keys(), "a PostgreSQL broker", diagnostics);
     const Redis redis = read_redis(broker, diagnostics);
@@ -64,9 +66,16 @@ KnownBroker read_broker(const Value& broker, Config& config, Diagnostics& diagno
     refuse(broker, redis_keys(), "a Redis broker", diagnostics);
     known.has_streams = false;
     config.brokers.push_back({broker.name, broker.key_place, read_queue(broker, known.server, diagnostics)});
+  } else if (is_remote) {
+    refuse(broker, redis_keys(), "a Redis broker", diagnostics);
+    refuse(broker, queue_keys(), "a PostgreSQL broker", diagnostics);
+    const Remote remote = read_remote(broker, diagnostics);
+    known.has_streams = false;
+    known.server = remote.url;
+    config.brokers.push_back({broker.name, broker.key_place, remote});
   } else {
     diagnostics.push_back({url.place, fmt::format("{} names no known kind of broker", url.label),
-                           "begin it with `redis://`, `unix://` or `postgresql://`"});
+                           "begin it with `redis://`, `unix://`, `postgresql://` or `https://`"});
   }
   return known;
 }

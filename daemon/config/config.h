@@ -10,6 +10,7 @@
 #include "config/place.h"
 #include "config/queue.h"
 #include "config/redis.h"
+#include "config/remote.h"
 #include "config/route.h"
 #include "config/route_test.h"
 #include "core/log.h"
@@ -19,7 +20,7 @@ namespace ackbridge::config {
 struct Broker {
   std::string name;
   Place place;
-  std::variant<Redis, Queue> settings;
+  std::variant<Redis, Queue, Remote> settings;
   std::string fingerprint;  // Differs if, and only if, its expanded settings do.
 };
 

@@ -23,6 +23,10 @@ Redis read_redis(const Value& broker, Diagnostics& diagnostics);
 // Equal for two brokers that are known to hold the same streams.
 std::string server_of(const Redis& redis);
 
+// remote_keys.cpp
+Keys remote_keys();
+Remote read_remote(const Value& broker, Diagnostics& diagnostics);
+
 // broker_keys.cpp
 struct KnownBroker {
   std::string name;

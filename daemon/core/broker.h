@@ -53,8 +53,8 @@ struct Finding {
   std::string message;
 };
 
-// One configured broker, shared by every route. Any thread. Only ping(), inspect() and what the
-// factories return touch the network, so a daemon starts while its brokers are down.
+// One configured broker, shared by every route. Any thread. Making one, or its encoders and publishers,
+// does not touch the network, so a daemon starts while its brokers are down.
 class Broker {
  public:
   virtual ~Broker() = default;

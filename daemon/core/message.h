@@ -31,6 +31,9 @@ struct Message {
   std::string_view payload;      // A queue's JSON payload.
 };
 
+// Tells apart inputs at the same position, as when a stream is deleted and made again.
+uint64_t content_hash(const Message& message);
+
 // Where an input sits in its source: a stream id's two halves, or a partition's number and an offset.
 struct Position {
   uint64_t high = 0;
@@ -41,8 +44,11 @@ struct Position {
 struct Input;
 
 // Ties together the unsettled inputs of one key. The source makes it, and keeps it alive until the
-// last of them is settled. The members are the route's; the source reads none of them.
+// last of them is settled.
 struct Line {
+  bool ends_at_dead_letter = false;  // The source cannot keep what follows one.
+
+  // The route's; the source reads none of them.
   bool halted = false;  // One of them waits for a retry, so the rest are given back unhandled.
   bool scheduled = false;
   Input* first = nullptr;
@@ -82,6 +88,10 @@ struct Output {
   Message message;
   std::string_view id;         // Queues deduplicate on it. Empty: the broker makes one.
   std::string_view partition;  // For a queue. A handler may leave it empty; the route then fills it in.
+
+  // Set by the route, for a broker that needs an id which is the same on every run.
+  const Input* input = nullptr;
+  uint32_t ordinal = 0;  // Among that input's outputs.
 };
 
 }  // namespace ackbridge

@@ -17,6 +17,8 @@ class Encoder {
   virtual ~Encoder() = default;
   // Appends to `bytes`, or fails as `rejected` if the broker could never store this output.
   virtual Status encode(const Output& output, std::string& bytes) const = 0;
+  // The most that the outputs of one input may come to.
+  [[nodiscard]] virtual size_t bytes_max() const { return size_t{256} << 20; }
 };
 
 // An encoded output.

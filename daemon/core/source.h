@@ -47,6 +47,7 @@ struct Tenure {
   std::string former_epoch;  // The one that it replaced, if known.
   // Differs after the server has restarted or failed over, when it may have forgotten reads and acks.
   std::string incarnation;
+  bool keeps_progress = true;  // If not, every receipt of an earlier name is open.
 };
 
 // Another consumer name that has a permit, or inputs, in the group.

@@ -191,16 +191,21 @@ void Crew::admit(std::unique_ptr<Batch> batch) {
     return;
   }
 
-  if (halted_) return;
-  ++running_;
-  lock.unlock();
-  forwarded_.clear();
-  for (const Input& input : admitted.inputs) forwarded_.push_back(&input);
-  const Status status = forwarder_->run(forwarded_, forwarded_tray_);
-  lock.lock();
-  --running_;
-  if (!status) halt_locked(status.error());
-  deposit(forwarded_tray_);
+  // In slices, so that a read of unexpectedly large messages does not become one huge commit.
+  const size_t slice = std::max<size_t>(count / (admitted.bytes / (2 * read_bytes_max) + 1), 1);
+  for (size_t first = 0; first < count && !halted_; first += slice) {
+    ++running_;
+    lock.unlock();
+    forwarded_.clear();
+    for (const Input& input : std::span(admitted.inputs).subspan(first, std::min(slice, count - first))) {
+      forwarded_.push_back(&input);
+    }
+    const Status status = forwarder_->run(forwarded_, forwarded_tray_);
+    lock.lock();
+    --running_;
+    if (!status) halt_locked(status.error());
+    deposit(forwarded_tray_);
+  }
 }
 
 void Crew::wait_until_started(Millis timeout) {

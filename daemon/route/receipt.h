@@ -23,9 +23,6 @@ struct ReceiptEntry {
   Precedent precedent;
 };
 
-// Tells apart inputs at the same position, as when a stream is deleted and made again.
-uint64_t content_hash(const Message& message);
-
 // Names the inputs that are finished for good. Leaves `bytes` empty if there are none.
 void write_receipt(std::span<const Verdict> verdicts, std::string& bytes);
 

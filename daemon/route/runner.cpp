@@ -12,7 +12,6 @@ namespace ackbridge::route {
 namespace {
 
 constexpr size_t reason_bytes_max = 2000;
-constexpr size_t output_bytes_max = size_t{256} << 20;
 
 Millis backoff(const Policy& policy, uint32_t failures) {
   Millis delay = policy.backoff;
@@ -152,11 +151,11 @@ Status Runner::publish(size_t input, std::span<const Output> block) {
 
   const size_t size_before = outbox.size();
   Status status;
-  for (const Output& output : block) {
+  for (Output output : block) {
+    output.ordinal = static_cast<uint32_t>(outbox.size());
     if (status) status = encode(*running_[input], output, outbox);
-    if (status && outbox.bytes().size() > output_bytes_max) {
-      status = fail(Fault::rejected, "the outputs of one input exceed the limit of {} MiB",
-                    output_bytes_max >> 20);
+    if (const size_t limit = outlets_.encoders[slot]->bytes_max(); status && outbox.bytes().size() > limit) {
+      status = fail(Fault::rejected, "the outputs of one input exceed the limit of {} MiB", limit >> 20);
     }
   }
   if (status && publisher != nullptr) status = publisher->send(outbox);
@@ -176,6 +175,7 @@ void Runner::discard() {
 
 Status Runner::encode(const Input& input, Output output, Outbox& outbox) {
   const Slot& slot = plan_.slots[output.slot];
+  output.input = &input;
   const auto refuse = [&](const Error& error) {
     return fail(Fault::rejected, "slot `{}` cannot store an output: {}", slot.name, error.message);
   };
@@ -244,8 +244,10 @@ Verdict Runner::judge(const Input& input, const Outcome& outcome) const {
 }
 
 void Runner::record(Verdict verdict, Tray& tray) {
-  if (verdict.kind == Verdict::Kind::retry && verdict.input->line != nullptr)
-    verdict.input->line->halted = true;
+  if (Line* line = verdict.input->line) {
+    line->halted |= verdict.kind == Verdict::Kind::retry ||
+                    (verdict.kind == Verdict::Kind::dead_letter && line->ends_at_dead_letter);
+  }
   tray.verdicts.push_back(std::move(verdict));
 }
 

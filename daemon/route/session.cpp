@@ -34,12 +34,16 @@ Session::Session(const Plan& plan, Crew& crew, Scoreboard& scoreboard, Continuit
       takeover_{plan, *source_, sink_.get(), continuity.coroner} {}
 
 Status Session::run() {
-  RETURN_IF_FAILED(open());
+  VALUE_OR_RETURN(tenure, source_->open(name_.text(), receipt_address(plan_)));
+  if (!std::exchange(continuity_.inspected, true)) {
+    for (const Finding& finding : plan_.inspect()) log::warn("route `{}`: {}", plan_.name(), finding.message);
+  }
   Event done;
   std::jthread keeper([&] { keep(done); });
   Committer committer(plan_, crew_, *source_, sink_.get(), scoreboard_);
 
   Status status = stand_by();
+  if (status && sink_ && !is_ending()) status = open_sink(tenure);
   if (status) status = read(committer);
   if (status) crew_.wait_until_started(drain_time);
   crew_.halt(status ? std::nullopt : std::optional(status.error()));
@@ -49,28 +53,25 @@ Status Session::run() {
 
   const auto failure = crew_.failure();
   crew_.reset();
-  return failure ? std::unexpected(*failure) : close();
+  if (!failure) return close();
+  // While the destination is down, each try would otherwise leave a name at the source.
+  if (sink_ && !janitor_) std::ignore = source_->close();
+  return std::unexpected(*failure);
 }
 
-Status Session::open() {
-  VALUE_OR_RETURN(tenure, source_->open(name_.text(), receipt_address(plan_)));
-  if (Status opened = sink_ ? sink_->open(name_.text(), tenure) : Status{}; !opened) {
-    // While the destination is down, each try would otherwise leave a name at the source.
-    std::ignore = source_->close();
-    return opened;
-  }
-
+Status Session::open_sink(const Tenure& tenure) {
+  RETURN_IF_FAILED(sink_->open(name_.text(), tenure));
   // A source that was wiped cannot tell which epoch it had.
   if (tenure.epoch != continuity_.epoch)
     continuity_.former_epoch = std::exchange(continuity_.epoch, tenure.epoch);
   std::vector<std::string> former_epochs{tenure.former_epoch, continuity_.former_epoch};
   std::erase(former_epochs, "");
   std::erase(former_epochs, tenure.epoch);
-  if (sink_)
-    janitor_.emplace(*source_, *sink_, name_.text(), plan_.policy.receipt_grace, std::move(former_epochs));
-  if (!std::exchange(continuity_.inspected, true)) {
-    for (const Finding& finding : plan_.inspect()) log::warn("route `{}`: {}", plan_.name(), finding.message);
-  }
+  // Without progress, the next name loads every receipt that is still there.
+  const Millis grace =
+      std::min(plan_.policy.receipt_grace, tenure.keeps_progress ? Millis::max() : survey_interval);
+  const std::lock_guard lock(control_);
+  janitor_.emplace(*source_, *sink_, name_.text(), grace, std::move(former_epochs));
   return {};
 }
 
@@ -126,7 +127,7 @@ Status Session::take_over(bool is_first) {
 }
 
 Status Session::close() {
-  if (sink_) RETURN_IF_FAILED(sink_->revoke(name_.text()));
+  if (janitor_) RETURN_IF_FAILED(sink_->revoke(name_.text()));
   return source_->close();
 }
 

@@ -31,7 +31,7 @@ class Session {
   Status run();
 
  private:
-  Status open();
+  Status open_sink(const Tenure& tenure);
   Status stand_by();
   Status read(const Committer& committer);
   Status take_over(bool is_first);
@@ -54,8 +54,8 @@ class Session {
   std::unique_ptr<Sink> sink_;
   Takeover takeover_;
   Ledger ledger_;
-  std::optional<Janitor> janitor_;
-  std::mutex control_;  // Held for the calls that the reader and the keeper share.
+  std::optional<Janitor> janitor_;  // Once the sink is open.
+  std::mutex control_;              // Held for the calls that the reader and the keeper share.
   Clock::time_point next_survey_;
 };
 

@@ -42,4 +42,18 @@ Status check_id(std::string_view what, std::string_view id) {
   return check_characters(what, id);
 }
 
+std::vector<Finding> check_names(const Subscription* subscription, const Destinations& destinations) {
+  std::vector<Finding> findings;
+  const auto check = [&](std::string_view what, std::string_view name) {
+    if (const Status named = check_name(what, name); !named)
+      findings.push_back({true, named.error().message});
+  };
+  if (subscription != nullptr) {
+    check("queue", subscription->name);
+    check("group", subscription->group);
+  }
+  for (const Destination& destination : destinations) check("queue", destination.name);
+  return findings;
+}
+
 }  // namespace ackbridge::queue

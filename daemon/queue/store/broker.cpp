@@ -1,5 +1,7 @@
 #include "queue/store/broker.h"
 
+#include <algorithm>
+
 #include "queue/payload/names.h"
 #include "queue/payload/payload.h"
 #include "queue/store/console.h"
@@ -20,15 +22,7 @@ class QueueBroker final : public Broker {
   Result<std::vector<Finding>> inspect(const Subscription* subscription,
                                        const Destinations& destinations) override {
     VALUE_OR_RETURN(findings, store_->engine().database.inspect());
-    const auto check = [&](std::string_view what, std::string_view name) {
-      if (const Status named = check_name(what, name); !named)
-        findings.push_back({true, named.error().message});
-    };
-    if (subscription != nullptr) {
-      check("queue", subscription->name);
-      check("group", subscription->group);
-    }
-    for (const Destination& destination : destinations) check("queue", destination.name);
+    std::ranges::move(check_names(subscription, destinations), std::back_inserter(findings));
     return findings;
   }
 

@@ -26,11 +26,13 @@ std::string payload_of(const Sample& sample) {
 // so that no code under test stands between a test and what is stored.
 class QueueSite final : public Site {
  public:
-  QueueSite(PostgresServer& server, const DaemonOptions& clerk)
+  // With `remote_settings`, daemons reach it through that same daemon, as a remote queue.
+  QueueSite(PostgresServer& server, const DaemonOptions& clerk, std::optional<std::string> remote_settings)
       : server_(server),
+        remote_settings_(std::move(remote_settings)),
         database_(server.create_database()),
         sql_(server.url(database_)),
-        proxy_(server.port()),
+        proxy_(remote_settings_ ? api_port_ : server.port()),
         clerk_(fmt::format(R"(brokers: {{queue: {{url: "{}", serve: {{listen: "127.0.0.1:{}"}}}}}})",
                            server.url(database_), api_port_),
                clerk),
@@ -41,6 +43,10 @@ class QueueSite final : public Site {
   [[nodiscard]] bool is_queue() const override { return true; }
 
   [[nodiscard]] std::string settings(Via via) const override {
+    if (remote_settings_) {
+      return fmt::format("{{url: \"http://127.0.0.1:{}\", {}}}",
+                         via == Via::proxy ? proxy_.port() : api_port_, *remote_settings_);
+    }
     return fmt::format("{{url: \"{}\"}}",
                        server_.url(database_, via == Via::proxy ? proxy_.port() : server_.port()));
   }
@@ -97,10 +103,11 @@ class QueueSite final : public Site {
 
  private:
   PostgresServer& server_;
+  std::optional<std::string> remote_settings_;
   std::string database_;
   Sql sql_;
-  Proxy proxy_;
   uint16_t api_port_ = free_port();
+  Proxy proxy_;
   Daemon clerk_;
   http::Client api_;
   std::map<std::string, std::map<std::string, std::string>> offsets_;
@@ -109,7 +116,12 @@ class QueueSite final : public Site {
 }  // namespace
 
 std::unique_ptr<Site> queue_site(PostgresServer& server, const DaemonOptions& clerk) {
-  return std::make_unique<QueueSite>(server, clerk);
+  return std::make_unique<QueueSite>(server, clerk, std::nullopt);
+}
+
+std::unique_ptr<Site> remote_site(const std::string& protocol, PostgresServer& server,
+                                  const DaemonOptions& clerk) {
+  return std::make_unique<QueueSite>(server, clerk, "protocol: " + protocol);
 }
 
 }  // namespace ackbridge::test

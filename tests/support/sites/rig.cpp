@@ -9,6 +9,7 @@ namespace {
 
 std::unique_ptr<Site> stream() { return stream_site(); }
 std::unique_ptr<Site> queue() { return queue_site(); }
+std::unique_ptr<Site> remote() { return remote_site(); }
 
 std::string and_also(const std::string& members) { return members.empty() ? "" : ", " + members; }
 
@@ -18,12 +19,14 @@ std::string slot_at(const std::string& name, const Site& source, const Site& des
 
 }  // namespace
 
-std::vector<SiteKind> site_kinds() { return {{"stream", stream}, {"queue", queue}}; }
+std::vector<SiteKind> site_kinds() { return {{"stream", stream}, {"queue", queue}, {"remote", remote}}; }
 
 std::vector<Direction> directions() {
   return {
-      {"stream-stream", stream, {}}, {"stream-queue", stream, queue},         {"queue-stream", queue, stream},
-      {"queue-queue", queue, {}},    {"stream-other-stream", stream, stream},
+      {"stream-stream", stream, {}},           {"stream-queue", stream, queue},
+      {"queue-stream", queue, stream},         {"queue-queue", queue, {}},
+      {"stream-other-stream", stream, stream}, {"stream-remote", stream, remote},
+      {"remote-stream", remote, stream},       {"remote-remote", remote, {}},
   };
 }
 

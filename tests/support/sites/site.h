@@ -79,5 +79,9 @@ std::unique_ptr<Site> stream_site(std::function<uint16_t()> primary,
 // In a new database of `server`.
 std::unique_ptr<Site> queue_site(PostgresServer& server = PostgresServer::shared(),
                                  const DaemonOptions& clerk = {});
+// The same, served by another daemon. Its proxy stands before that daemon.
+std::unique_ptr<Site> remote_site(const std::string& protocol = "auto",
+                                  PostgresServer& server = PostgresServer::shared(),
+                                  const DaemonOptions& clerk = {});
 
 }  // namespace ackbridge::test

@@ -2,6 +2,7 @@
 
 #include "config/load.h"
 #include "integration/conformance/each.h"
+#include "queue/remote/broker.h"
 #include "queue/store/broker.h"
 #include "redis/broker.h"
 
@@ -12,6 +13,7 @@ constexpr size_t plenty_of_bytes = size_t{1} << 24;
 
 struct BrokerMaker {
   auto operator()(const config::Redis& settings) const { return redis::make_broker("b", settings); }
+  auto operator()(const config::Remote& settings) const { return queue::remote::make_broker("b", settings); }
   auto operator()(const config::Queue& settings) const {
     return queue::make_broker(std::make_shared<queue::Store>("b", settings));
   }
