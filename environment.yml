@@ -26,12 +26,17 @@ dependencies:
   - xxhash=0.8
   - yaml-cpp=0.8
   # Lint
+  - biome=2.4
   - clang=22.1
   - clang-tools=22.1
   - lua-language-server=3.17
+  - ruff=0.16
   - selene=0.29
   - shellcheck=0.11
+  - typescript=5.9
   # Servers and clients for the tests and the demo
   - curl=8.23
+  - libseccomp=2.6
+  - nodejs=26
   - postgresql=18
   - redis-server=8.8

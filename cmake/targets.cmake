@@ -37,6 +37,18 @@ function(ackbridge_embed target header namespace)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 endfunction()
 
+# ackbridge_needs_programs(TEST program...)
+# For programs that conda-forge lacks: where one is missing, CTest lists TEST as not run.
+function(ackbridge_needs_programs test)
+  foreach(program IN LISTS ARGN)
+    find_program(PROGRAM_${program} ${program} PATHS /usr/sbin)
+    if(NOT PROGRAM_${program})
+      message(WARNING "${test} will not run: install the package that has `${program}`")
+      set_tests_properties(${test} PROPERTIES DISABLED ON)
+    endif()
+  endforeach()
+endfunction()
+
 # ackbridge_test(NAME [LINK target...] [NEEDS target...])
 # The current folder's sources, as the doctest program and CTest test NAME.
 function(ackbridge_test name)

@@ -13,7 +13,6 @@
 namespace ackbridge::config {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 constexpr size_t included_bytes_max = size_t{1} << 20;
 constexpr int nesting_max = 8;
 
@@ -36,7 +35,7 @@ size_t end_of_reference(std::string_view text) {
     if (text[at] == '{') ++depth;
     if (text[at] == '}' && --depth == 0) return at;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 bool is_variable_name(std::string_view name) {
@@ -51,7 +50,7 @@ class Expander {
 
   std::expected<Pieces, Diagnostic> split(std::string_view text, int nesting = 0) const {
     Pieces pieces;
-    for (size_t start = text.find("${"); start != npos; start = text.find("${")) {
+    for (size_t start = text.find("${"); start != std::string_view::npos; start = text.find("${")) {
       if (start > 0 && text[start - 1] == '$') {
         pieces.push_back({std::string(text.substr(0, start)) + '{'});
         text.remove_prefix(start + 2);
@@ -60,7 +59,7 @@ class Expander {
       pieces.push_back({std::string(text.substr(0, start))});
       text.remove_prefix(start);
       const size_t end = end_of_reference(text);
-      if (end == npos || nesting == nesting_max) return malformed();
+      if (end == std::string_view::npos || nesting == nesting_max) return malformed();
       VALUE_OR_RETURN(value, resolve(text.substr(2, end - 2), nesting + 1));
       pieces.push_back({std::move(value), true});
       text.remove_prefix(end + 1);
@@ -82,7 +81,7 @@ class Expander {
     const std::string name(reference.substr(0, separator));
     if (!is_variable_name(name)) return malformed();
     const char* value = std::getenv(name.c_str());
-    if (separator != npos && (value == nullptr || *value == '\0')) {
+    if (separator != std::string_view::npos && (value == nullptr || *value == '\0')) {
       return split(reference.substr(separator + 2), nesting).transform(join);
     }
     if (value != nullptr) return value;
@@ -136,9 +135,9 @@ std::expected<std::string, Diagnostic> expand_url(const Node& scalar, std::vecto
   for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
     const size_t scheme_end = url.find("://");
     const bool in_credentials =
-        scheme_end != npos && credentials_end != pieces.end() && piece < credentials_end;
+        scheme_end != std::string_view::npos && credentials_end != pieces.end() && piece < credentials_end;
     url += piece->brought_in && in_credentials
-               ? escape_credentials(piece->text, url.find(':', scheme_end + 1) != npos)
+               ? escape_credentials(piece->text, url.find(':', scheme_end + 1) != std::string_view::npos)
                : piece->text;
   }
   return url;

@@ -9,8 +9,6 @@
 namespace ackbridge::config {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 bool is_word_letter(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '-';
 }
@@ -45,10 +43,10 @@ void mask_named_secret(std::string& line) {
     while (at < line.size() && is_word_letter(line[at])) ++at;
     if (at == from) continue;
     const size_t value = line.find_first_not_of("\"' \t:=", at);
-    if (value == npos) return;
+    if (value == std::string_view::npos) return;
     const std::string_view gap = std::string_view(line).substr(at, value - at);
     const bool begins_line = line.find_first_not_of(" \t") == from;
-    const bool is_key = gap.find_first_of(":=") != npos || (begins_line && !gap.empty());
+    const bool is_key = gap.find_first_of(":=") != std::string_view::npos || (begins_line && !gap.empty());
     if (is_key && names_secret(std::string_view(line).substr(from, at - from))) {
       return mask(line, value, line.size());
     }
@@ -65,7 +63,7 @@ void mask_false_port(std::string& line) {
 // A password may hold any character, `@` too, and its URL may lack the scheme.
 void mask_url_credentials(std::string& line) {
   const size_t to = line.rfind('@');
-  if (to == npos) return mask_false_port(line);
+  if (to == std::string_view::npos) return mask_false_port(line);
   const size_t colon = line.find(':');
   if (const size_t scheme = line.find("://"); scheme < to) return mask(line, scheme + 3, to);
   if (colon < to) mask(line, std::min(line.find_first_not_of(' ', colon + 1), to), to);

@@ -8,7 +8,6 @@
 namespace ackbridge::config {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 constexpr int suspect_lines_max = 200;
 
 struct Suspect {
@@ -19,7 +18,7 @@ struct Suspect {
 
 bool begins_value(std::string_view line, size_t at) {
   const size_t before = line.substr(0, at).find_last_not_of(' ');
-  return before == npos || std::string_view("[{,").contains(line[before]) ||
+  return before == std::string_view::npos || std::string_view("[{,").contains(line[before]) ||
          (before + 1 < at && (line[before] == ':' || line[before] == '-'));
 }
 
@@ -28,13 +27,13 @@ size_t closing_quote(std::string_view line, size_t opening) {
     if (line[at] == line[opening] && line.substr(at, 2) != "''") return at;
     if (line[at] == line[opening] || (line[opening] == '"' && line[at] == '\\')) ++at;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 // The first thing on a line that YAML reads otherwise than people mean it.
 std::optional<Suspect> find_suspect(std::string_view line) {
   const size_t first = line.find_first_not_of(" \t");
-  if (first == npos || line[first] == '#') return {};
+  if (first == std::string_view::npos || line[first] == '#') return {};
   if (const size_t tab = line.find('\t'); tab < first) {
     return Suspect{tab, "a tab cannot indent YAML", "indent with spaces"};
   }
@@ -44,7 +43,8 @@ std::optional<Suspect> find_suspect(std::string_view line) {
     const char letter = line[at];
     if ((letter == '"' || letter == '\'') && begins_value(line, at)) {
       const size_t end = closing_quote(line, at);
-      if (end == npos) return Suspect{at, "this quote is never closed", "add the closing quote"};
+      if (end == std::string_view::npos)
+        return Suspect{at, "this quote is never closed", "add the closing quote"};
       at = end;
     } else if (line.substr(at, 2) == "${" && !open_brackets.empty()) {
       return Suspect{at, "`${...}` needs quotes inside `{...}` or `[...]`", "put the whole value in quotes"};
@@ -52,7 +52,7 @@ std::optional<Suspect> find_suspect(std::string_view line) {
       open_brackets.push_back(at);
     } else if ((letter == '}' || letter == ']') && !open_brackets.empty()) {
       const size_t next = line.find_first_not_of(' ', at + 1);
-      if (next != npos && !std::string_view(",]}#").contains(line[next])) {
+      if (next != std::string_view::npos && !std::string_view(",]}#").contains(line[next])) {
         return Suspect{open_brackets.back(), "a value that begins with a bracket is read as a map or a list",
                        "put the whole value in quotes, as in `stream: \"{orders}:in\"`"};
       }

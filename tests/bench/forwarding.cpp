@@ -33,7 +33,7 @@ Measurement queue_to_queue(Stage& stage) {
   return drain(stage, rig, {});
 }
 
-const Cases cases{
+const Cases forwarding_cases{
     {"stream-stream", "forward within one Redis", stream_to_stream},
     {"stream-queue", "forward into one partition", stream_to_queue},
     {"stream-queue-partitioned", "forward into partitions, chosen by a member of the body",

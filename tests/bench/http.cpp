@@ -192,7 +192,7 @@ Measurement consume(Stage& stage, size_t batch, Finish finish) {
   return measured;
 }
 
-const Cases cases{
+const Cases http_cases{
     {"http-push-100", "push 100 with ids, into one partition a request",
      [](Stage& stage) { return push(stage, 100, Spread::one_partition); }},
     {"http-push-100-spread", "push 100 with ids, each into another partition",

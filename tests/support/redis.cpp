@@ -13,22 +13,21 @@
 namespace ackbridge::test {
 namespace {
 
-using Kind = RedisReply::Kind;
-
 RedisReply convert(const redisReply& raw) {
   switch (raw.type) {
     case REDIS_REPLY_NIL:
       return {};
     case REDIS_REPLY_INTEGER:
-      return {.kind = Kind::integer, .integer = raw.integer};
+      return {.kind = RedisReply::Kind::integer, .integer = raw.integer};
     case REDIS_REPLY_ARRAY: {
-      RedisReply array{.kind = Kind::array};
+      RedisReply array{.kind = RedisReply::Kind::array};
       array.items.reserve(raw.elements);
       for (size_t i = 0; i < raw.elements; ++i) array.items.push_back(convert(*raw.element[i]));
       return array;
     }
     default:
-      return {.kind = raw.type == REDIS_REPLY_ERROR ? Kind::error : Kind::text, .text = {raw.str, raw.len}};
+      return {.kind = raw.type == REDIS_REPLY_ERROR ? RedisReply::Kind::error : RedisReply::Kind::text,
+              .text = {raw.str, raw.len}};
   }
 }
 
@@ -44,7 +43,8 @@ void append(redisContext* context, const Words& command) {
 
 RedisReply receive(redisContext* context) {
   void* raw = nullptr;
-  if (redisGetReply(context, &raw) != REDIS_OK) return {.kind = Kind::error, .text = context->errstr};
+  if (redisGetReply(context, &raw) != REDIS_OK)
+    return {.kind = RedisReply::Kind::error, .text = context->errstr};
   const std::unique_ptr<void, void (*)(void*)> owner(raw, freeReplyObject);
   return convert(*static_cast<redisReply*>(raw));
 }
@@ -105,7 +105,7 @@ RedisReply RedisClient::call(const Words& command) { return std::move(pipeline({
 std::vector<RedisReply> RedisClient::pipeline(const std::vector<Words>& commands) {
   auto replies = exchange(commands);
   for (size_t i = 0; i < replies.size(); ++i) {
-    if (replies[i].kind == Kind::error)
+    if (replies[i].kind == RedisReply::Kind::error)
       throw std::runtime_error(commands[i].front() + ": " + replies[i].text);
   }
   return replies;

@@ -8,7 +8,8 @@ namespace {
 
 class RunningApi final : public Api {
  public:
-  RunningApi(std::shared_ptr<Store> store, Bridge bridge) : store_(std::move(store)), bridge_(std::move(bridge)) {}
+  RunningApi(std::shared_ptr<Store> store, Bridge bridge)
+      : store_(std::move(store)), bridge_(std::move(bridge)) {}
 
   ~RunningApi() override {
     if (server_) store_->end_long_polls();
@@ -16,8 +17,14 @@ class RunningApi final : public Api {
 
   Status listen(const config::Listener& listener, const ApiLimits& limits) {
     http::Service service{
-        .handle = [this](const http::Request& request) { return is_for_bridge(request) ? bridge_(request) : api::dispatch(*store_, activity_, request); },
-        .access = [this](const http::Request& request) { return is_for_bridge(request) ? http::Access::write : api::access_for(request); },
+        .handle =
+            [this](const http::Request& request) {
+              return is_for_bridge(request) ? bridge_(request) : api::dispatch(*store_, activity_, request);
+            },
+        .access =
+            [this](const http::Request& request) {
+              return is_for_bridge(request) ? http::Access::write : api::access_for(request);
+            },
         .body_bytes_max = limits.body_bytes_max,
         .connections_max = limits.connections_max};
     VALUE_OR_RETURN(server, http::Server::start(listener, std::move(service)));
@@ -41,7 +48,8 @@ class RunningApi final : public Api {
 
 }  // namespace
 
-Result<std::unique_ptr<Api>> Api::start(std::shared_ptr<Store> store, const config::Listener& listener, Bridge bridge, const ApiLimits& limits) {
+Result<std::unique_ptr<Api>> Api::start(std::shared_ptr<Store> store, const config::Listener& listener,
+                                        Bridge bridge, const ApiLimits& limits) {
   auto api = std::make_unique<RunningApi>(std::move(store), std::move(bridge));
   RETURN_IF_FAILED(api->listen(listener, limits));
   return api;

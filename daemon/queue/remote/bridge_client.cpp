@@ -59,7 +59,7 @@ std::vector<Record> records_of(const Outbox* outputs) {
   return records;
 }
 
-struct Run : Line {
+struct NumberedLine : Line {
   const Input* first_input = nullptr;
   uint64_t first_number = 0;
 };
@@ -100,21 +100,21 @@ class BridgeSource final : public Source {
     batch->storage = storage;
     batch->bytes = storage->size() + delivered.size() * sizeof(Input);
     batch->inputs.reserve(delivered.size());
-    Run* run = nullptr;
+    NumberedLine* line = nullptr;
     for (const WireInput& wire : delivered) {
       Input& input = batch->inputs.emplace_back();
-      if (run == nullptr || !wire.partition.empty()) {
-        run = &(batch->arena.make<Run>(1).front() = {{}, &input, delivered_});
+      if (line == nullptr || !wire.partition.empty()) {
+        line = &(batch->arena.make<NumberedLine>(1).front() = {{}, &input, delivered_});
       }
       ++delivered_;
       input = {
           .message = subscription_.needs_body ? decode_payload(wire.payload, batch->arena)
                                               : Message{.payload = wire.payload},
           .id = wire.id,
-          .key = wire.partition.empty() ? run->first_input->key : wire.partition,
+          .key = wire.partition.empty() ? line->first_input->key : wire.partition,
           .position = wire.position,
           .failures = wire.failures,
-          .line = run,
+          .line = line,
       };
     }
     return batch;
@@ -124,8 +124,8 @@ class BridgeSource final : public Source {
     std::vector<WireVerdict> verdicts;
     verdicts.reserve(settlement.verdicts.size());
     for (const Verdict& verdict : settlement.verdicts) {
-      const auto& run = static_cast<const Run&>(*verdict.input->line);
-      verdicts.push_back({run.first_number + static_cast<uint64_t>(verdict.input - run.first_input),
+      const auto& line = static_cast<const NumberedLine&>(*verdict.input->line);
+      verdicts.push_back({line.first_number + static_cast<uint64_t>(verdict.input - line.first_input),
                           verdict.kind, verdict.failures, verdict.delay, verdict.reason});
     }
     return caller_.call("settle", verdicts, records_of(settlement.outputs), settlement.receipt);

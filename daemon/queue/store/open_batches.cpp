@@ -7,7 +7,7 @@
 namespace ackbridge::queue {
 namespace {
 
-constexpr size_t cache_bytes_max = size_t{8} << 20;
+constexpr size_t open_bytes_max = size_t{8} << 20;
 
 size_t bytes_of(const Cursor& cursor) { return 400 + cursor.delivered->size() * 24; }
 
@@ -28,7 +28,7 @@ std::optional<int64_t> Delivered::find(std::string_view id, int64_t from) const 
 void OpenBatches::put(CursorKey key, Cursor cursor) {
   const std::lock_guard lock(mutex_);
   // Batches that are acked elsewhere, or never, would pile up.
-  if (bytes_ > cache_bytes_max) {
+  if (bytes_ > open_bytes_max) {
     cursors_.clear();
     bytes_ = 0;
   }

@@ -94,7 +94,9 @@ std::string fill(std::string_view pattern, const std::vector<std::string>& value
 }
 
 Served::Served(const std::string& database_url, const config::Listener& listener, const ApiLimits& limits)
-    : api_(Api::start(std::make_shared<Store>("queue", config::Queue{.url = database_url}), listener, {}, limits).value()),
+    : api_(Api::start(std::make_shared<Store>("queue", config::Queue{.url = database_url}), listener, {},
+                      limits)
+               .value()),
       client_({.url = url(), .token = listener.token, .timeout = test::patience}) {}
 
 std::string Served::url() const { return fmt::format("http://127.0.0.1:{}", port()); }
