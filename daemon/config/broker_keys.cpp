@@ -1,6 +1,8 @@
 // Which kind a broker is, and the keys of the built-in queue.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "config/sections.h"
 #include "config/url.h"
 
@@ -38,11 +40,12 @@ Queue read_queue(const Value& broker, std::string& server, Diagnostics& diagnost
 }  // namespace
 
 Keys broker_keys() {
-  Keys keys = {{.name = "url",
-                .type = Type::url,
-                .meaning = "Where the broker is: `redis://` or `unix://` for Redis, `postgresql://` for the "
-                           "built-in queue, `http://` or `https://` for a remote queue.",
-                .required = true}};
+  Keys keys = {
+      {.name = "url",
+       .type = Type::url,
+       .meaning =
+           "Where the broker is: `redis://`, `rediss://` or `unix://` for Redis, `postgresql://` for the "
+           "built-in queue, `http://` or `https://` for a remote queue."}};
   for (const Keys& of_kind : {redis_keys(), queue_keys(), remote_keys()})
     keys.insert(keys.end(), of_kind.begin(), of_kind.end());
   return keys;
@@ -51,12 +54,20 @@ Keys broker_keys() {
 KnownBroker read_broker(const Value& broker, Config& config, Diagnostics& diagnostics) {
   KnownBroker known{.name = broker.name, .server = broker.name};
   const Value& url = broker["url"];
-  if (!url.usable()) return known;
+  const bool has_nodes = std::ranges::any_of(broker.children, [](const Value& key) {
+    return (key.name == "sentinel" || key.name == "cluster") && (key.given || key.faulty);
+  });
+  if (!has_nodes && broker.usable() && !url.given && !url.faulty) {
+    diagnostics.push_back(
+        {broker.key_place, fmt::format("{} has no `url`", broker.label),
+         "add `url: redis://localhost:6379`; Redis may have `sentinel` or `cluster` in its place"});
+  }
+  if (!has_nodes && !url.usable()) return known;
 
   const std::string scheme = scheme_of(url.text);
-  const bool is_remote = scheme == "http" || scheme == "https";
+  const bool is_remote = !has_nodes && (scheme == "http" || scheme == "https");
   if (!is_remote) refuse(broker, remote_keys(), "a remote queue", diagnostics);
-  if (scheme == "redis" || scheme == "rediss" || scheme == "unix") {
+  if (has_nodes || scheme == "redis" || scheme == "rediss" || scheme == "unix") {
     refuse(broker, queue_keys(), "a PostgreSQL broker", diagnostics);
     const Redis redis = read_redis(broker, diagnostics);
     known.has_streams = true;

@@ -19,18 +19,6 @@ bool is_loopback(const std::string& host) {
   return lower_case(host) == "localhost";
 }
 
-std::optional<Listener> parse_address(std::string_view address) {
-  const size_t colon = address.rfind(':');
-  if (colon == std::string_view::npos) return {};
-  std::string_view host = address.substr(0, colon);
-  const bool bracketed = host.starts_with('[') && host.ends_with(']');
-  if (bracketed) host = host.substr(1, host.size() - 2);
-  const int64_t port = parse_integer(address.substr(colon + 1)).value_or(0);
-  if (host.empty() || host.find_first_of(bracketed ? "/ @" : "/ @:") != std::string_view::npos) return {};
-  if (port < 1 || port > UINT16_MAX) return {};
-  return Listener{std::string(host), static_cast<uint16_t>(port)};
-}
-
 bool is_written(const Value& value) { return value.given || value.faulty; }
 
 // A header's value loses the blanks around it, and cannot hold a line break.
@@ -60,7 +48,32 @@ void read_tokens(const Value& tokens, Listener& listener, Diagnostics& diagnosti
   }
 }
 
-std::string read_path(const Value& file, Diagnostics& diagnostics) {
+Listener::Jwt read_jwt(const Value& jwt, Diagnostics& diagnostics) {
+  const Value& secret = jwt["secret"];
+  if (is_written(secret) == is_written(jwt["public_key_file"])) {
+    diagnostics.push_back({jwt.key_place,
+                           fmt::format("{} needs either `secret` or `public_key_file`", jwt.label),
+                           "`secret` is for HS256, and `public_key_file` for RS256 and EdDSA"});
+  }
+  return {secret.text, read_pem_path(jwt["public_key_file"], diagnostics), jwt["issuer"].text,
+          jwt["audience"].text};
+}
+
+}  // namespace
+
+std::optional<Listener> parse_address(std::string_view address) {
+  const size_t colon = address.rfind(':');
+  if (colon == std::string_view::npos) return {};
+  std::string_view host = address.substr(0, colon);
+  const bool bracketed = host.starts_with('[') && host.ends_with(']');
+  if (bracketed) host = host.substr(1, host.size() - 2);
+  const int64_t port = parse_integer(address.substr(colon + 1)).value_or(0);
+  if (host.empty() || host.find_first_of(bracketed ? "/ @" : "/ @:") != std::string_view::npos) return {};
+  if (port < 1 || port > UINT16_MAX) return {};
+  return Listener{std::string(host), static_cast<uint16_t>(port)};
+}
+
+std::string read_pem_path(const Value& file, Diagnostics& diagnostics) {
   if (!file.usable()) return {};
   std::string path = beside(file.place.file, file.text);
   if (const auto text = read_file(path, size_t{1} << 20); !text) {
@@ -69,19 +82,6 @@ std::string read_path(const Value& file, Diagnostics& diagnostics) {
   }
   return path;
 }
-
-Listener::Jwt read_jwt(const Value& jwt, Diagnostics& diagnostics) {
-  const Value& secret = jwt["secret"];
-  if (is_written(secret) == is_written(jwt["public_key_file"])) {
-    diagnostics.push_back({jwt.key_place,
-                           fmt::format("{} needs either `secret` or `public_key_file`", jwt.label),
-                           "`secret` is for HS256, and `public_key_file` for RS256 and EdDSA"});
-  }
-  return {secret.text, read_path(jwt["public_key_file"], diagnostics), jwt["issuer"].text,
-          jwt["audience"].text};
-}
-
-}  // namespace
 
 Keys listener_keys() {
   return {
@@ -132,7 +132,8 @@ std::optional<Listener> read_listener(const Value& section, Diagnostics& diagnos
   read_tokens(section["tokens"], *listener, diagnostics);
   if (section["jwt"].usable()) listener->jwt = read_jwt(section["jwt"], diagnostics);
   if (const Value& tls = section["tls"]; tls.usable()) {
-    listener->tls = {read_path(tls["cert_file"], diagnostics), read_path(tls["key_file"], diagnostics)};
+    listener->tls = {read_pem_path(tls["cert_file"], diagnostics),
+                     read_pem_path(tls["key_file"], diagnostics)};
   }
 
   // Whoever empties the list has withdrawn every token, and does not expect that to let everyone in.

@@ -24,8 +24,9 @@ Key choice_key(std::string_view name, std::string_view fallback, std::vector<std
 }
 
 Key format_key(std::string_view meaning) {
-  return choice_key("format", "auto",
-                    {"auto", "ruststream", "fields", "faststream", "watermill", "bento", "spring"}, meaning);
+  return choice_key(
+      "format", "auto",
+      {"auto", "ruststream", "fields", "faststream", "watermill", "bento", "spring", "spring_jdk"}, meaning);
 }
 
 // The choices are in the order of OnFailure.

@@ -15,6 +15,10 @@ namespace ackbridge::config {
 Keys listener_keys();
 // Empty if the section is not given.
 std::optional<Listener> read_listener(const Value& section, Diagnostics& diagnostics);
+// The host and port of `HOST:PORT`.
+std::optional<Listener> parse_address(std::string_view address);
+// The absolute path; reports a file that cannot be read.
+std::string read_pem_path(const Value& file, Diagnostics& diagnostics);
 
 // redis_keys.cpp
 // Those beside `url`.
