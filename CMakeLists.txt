@@ -22,6 +22,7 @@ add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 include(CTest)
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
+include(cmake/variants.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 

@@ -20,11 +20,19 @@ install_environment() {
   cp "$file" "$prefix/installed.yml"
 }
 
+# use_tools [COMMAND...]: COMMAND is how to start the caller again, if that must run in a Debian root.
 use_tools() {
   mkdir -p .deps
   DEPS=$(realpath .deps)
-  TOOLS=$DEPS/env
-  install_environment environment.yml "$TOOLS"
-  export DEPS TOOLS PATH=$TOOLS/bin:$PATH CC=gcc CXX=g++
+  if conda_tool &>/dev/null || { [[ -z ${DEBIAN_ROOT:-} ]] && cmp -s environment.yml "$DEPS/env/installed.yml"; }; then
+    TOOLS=$DEPS/env
+    install_environment environment.yml "$TOOLS"
+    PATH=$TOOLS/bin:$PATH
+  else
+    # shellcheck source=scripts/debian.sh
+    source scripts/debian.sh
+    use_debian "$@"
+  fi
+  export DEPS TOOLS PATH CC=gcc CXX=g++
   export CCACHE_DIR=$DEPS/ccache CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 }
