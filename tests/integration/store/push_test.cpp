@@ -94,7 +94,7 @@ TEST_CASE_FIXTURE(Fixture, "a duplicate names its original, here and on another 
   const std::string id = "x" + std::string(60'000, 'y');
   const Pushed original = push("1", id);
   push_numbers(2, 500, true);
-  CHECK(sql.number("SELECT count(*) FROM ackbridge.ids") == 0);
+  CHECK(sql.number("SELECT count(*) FROM ackbridge.id_runs") == 0);
   for (const Client& client : {Client(*this), Client(url), Client(*this)}) {
     const Pushed again = client.push("0", id);
     CHECK(again.duplicate);
@@ -116,13 +116,39 @@ TEST_CASE_FIXTURE(Fixture, "an id is free again after its window") {
 
 TEST_CASE_FIXTURE(Fixture, "dedupe stays exact past what a daemon keeps in memory") {
   for (int from = 0; from < 60'000; from += 10'000) push_numbers(from, from + 10'000, true);
-  CHECK(sql.number("SELECT count(*) FROM ackbridge.ids") > 0);
+  // Rising ids share rows.
+  CHECK(sql.number("SELECT count(*) FROM ackbridge.id_runs") == 50'000 / 32 + 1);
+  CHECK(sql.number("SELECT count(*) FROM ackbridge.ids") == 0);
   for (const int number : {0, 30'000, 49'999, 50'000, 59'999}) {
     const Pushed again = push("0", std::to_string(number));
     CHECK(again.duplicate);
     CHECK(again.offset == number);
   }
   CHECK(!push("0", "60000").duplicate);
+}
+
+TEST_CASE_FIXTURE(Fixture, "rising, late, long and repeated ids from two daemons agree with a set") {
+  std::mt19937 random(20'270'104);
+  const std::vector<Client> clients{*this, Client(url)};
+  std::map<std::string, int64_t> offsets;
+  for (unsigned round = 0, highest = 0; round < 120; ++round) {
+    Texts ids(1 + random() % 100);
+    for (std::string& id : ids) {
+      const unsigned kind = random() % 20;
+      const unsigned number = kind < 14 ? highest += 1 + random() % 2 : random() % (highest + 1);
+      id = fmt::format("{}é{}", std::string(kind == 19 ? 100 : 0, 'x'), number);
+    }
+    std::vector<PushItem> items;
+    for (const std::string& id : ids) items.push_back({"q", "p", id, "1"});
+    const auto pushed = must(clients[random() % 2].store->push(items));
+    for (size_t index = 0; index < ids.size(); ++index) {
+      const auto [known, is_new] = offsets.emplace(ids[index], offsets.size());
+      REQUIRE(pushed[index].duplicate == !is_new);
+      REQUIRE(pushed[index].offset == known->second);
+    }
+  }
+  CHECK(sql.number("SELECT least((SELECT count(*) FROM ackbridge.ids), count(*)) FROM ackbridge.id_runs") >
+        50);
 }
 
 TEST_CASE_FIXTURE(Fixture, "daemons that race over the same ids and partitions store each id once") {

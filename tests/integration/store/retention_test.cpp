@@ -13,6 +13,10 @@ struct Aging : Fixture {
         {span});
     sql.rows("UPDATE ackbridge.consumed SET noted_at = noted_at - $1::interval", {span});
     sql.rows("UPDATE ackbridge.ids SET created_at = created_at - $1::interval", {span});
+    sql.rows(
+        "UPDATE ackbridge.id_runs SET created_at = created_at - $1::interval, "
+        "times = ARRAY(SELECT unnest(times) - $1::interval)",
+        {span});
   }
 
   // Sweeps now, and returns what is left.
@@ -80,14 +84,32 @@ TEST_CASE_FIXTURE(Aging, "retention options delete by age") {
 
 TEST_CASE_FIXTURE(Aging, "an id outlives its message until its window ends") {
   configure(R"({"maxWaitTimeSeconds":60})");
-  push("1", "a");
+  push("1", "b");
   age("100s");
   REQUIRE(sweep().empty());
-  CHECK(push("2", "a").duplicate);
+  CHECK(push("2", "b").duplicate);
+  push("3", "a");
+  age("100s");
+  REQUIRE(sweep().empty());
+  CHECK(push("4", "a").duplicate);
+  const std::string rows = "SELECT (SELECT count(*) FROM ackbridge.ids), count(*) FROM ackbridge.id_runs";
+  CHECK(sql.rows(rows)[0] == Texts{"1", "1"});
   age("1h");
+  CHECK(!push("5", "b").duplicate);
   sweep();
-  CHECK(sql.number("SELECT count(*) FROM ackbridge.ids") == 0);
-  CHECK(!push("3", "a").duplicate);
+  CHECK(sql.rows(rows)[0] == Texts{"0", "0"});
+  CHECK(!push("6", "a").duplicate);
+}
+
+TEST_CASE_FIXTURE(Aging, "a backlog older than the dedupe window can be acked and dead-lettered anywhere") {
+  push_singly(0, 3);
+  age("1 year");
+  sweep();
+  const Popped popped = pop();
+  const Client other(url);
+  CHECK(other.ack(popped, 0).error == "");
+  CHECK(other.ack(popped, 1, AckStatus::dlq).dead_lettered);
+  CHECK(drain() == Texts{"2"});
 }
 
 TEST_CASE_FIXTURE(Aging, "an empty partition goes after 30 days, and its next message is not missed") {
@@ -117,7 +139,7 @@ TEST_CASE_FIXTURE(Aging, "a deleted queue leaves no row behind") {
       [&] { return sweep().empty() && sql.number("SELECT count(*) FROM ackbridge.queues") == 0; }));
   sql.rows("SELECT ackbridge.sweep_leases()");
   for (const std::string table :
-       {"partitions", "segments", "ids", "groups", "cursors", "leases", "dead_letters"}) {
+       {"partitions", "segments", "ids", "id_runs", "groups", "cursors", "leases", "dead_letters"}) {
     CHECK_MESSAGE(sql.number("SELECT count(*) FROM ackbridge." + table) == 0, table);
   }
 }

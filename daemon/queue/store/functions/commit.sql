@@ -23,6 +23,7 @@ DECLARE
   v_firsts bigint[];
   v_windows int[];
   v_waits bigint[];
+  v_indexed boolean[];
 BEGIN
   IF p_holder <> 0 THEN
     PERFORM ackbridge.check_holder(p_group, p_holder);
@@ -60,20 +61,17 @@ BEGIN
   END IF;
 
   IF cardinality(p_targets) > 0 THEN
-    SELECT * INTO v_rows, v_ids, v_queues, v_firsts, v_windows, v_waits, v_now
+    SELECT * INTO v_rows, v_ids, v_queues, v_firsts, v_windows, v_waits, v_now, v_indexed
     FROM ackbridge.lock_targets(p_targets);
     -- Times rise with offsets even if the clock steps back.
     v_now := greatest(v_now, clock_timestamp());
 
-    IF EXISTS (SELECT FROM unnest(p_targets) t WHERE t.has_ids) THEN
+    IF cardinality(p_suspects) > 0 OR true = ANY (v_indexed) THEN
       RETURN QUERY
       SELECT 'duplicate', d.target, d.place, v_ids[d.target], d.message_offset, ackbridge.micros(d.created_at),
              NULL::bigint, NULL::bigint, NULL::bigint
-      FROM ackbridge.find_duplicates(p_targets, p_segments, p_suspects, v_ids, v_windows, v_now) d;
+      FROM ackbridge.find_duplicates(p_segments, p_suspects, v_ids, v_indexed, v_windows, v_now) d;
       IF FOUND THEN RETURN; END IF;
-      -- Indexing moves rows.
-      SELECT array_agg((SELECT ctid FROM ackbridge.partitions WHERE id = u.id)) INTO v_rows
-      FROM unnest(v_ids) u(id);
     END IF;
 
     INSERT INTO ackbridge.segments

@@ -1,31 +1,25 @@
 -- The new ids that their partitions already hold. A daemon that knows a partition's tail names the few
--- messages there that could match, as suspects; for any other the tail is indexed first.
+-- messages there that could match, as suspects. `p_indexed` marks the targets that may also have indexed ids.
 CREATE OR REPLACE FUNCTION ackbridge.find_duplicates(
-  p_targets ackbridge.target[], p_segments ackbridge.new_segment[], p_suspects ackbridge.suspect[],
-  p_partitions bigint[], p_windows int[], p_now timestamptz)
+  p_segments ackbridge.new_segment[], p_suspects ackbridge.suspect[], p_partitions bigint[], p_indexed boolean[],
+  p_windows int[], p_now timestamptz)
 RETURNS TABLE (target bigint, place bigint, message_offset bigint, created_at timestamptz)
 LANGUAGE plpgsql AS $$
-DECLARE
-  v_indexed boolean[];
 BEGIN
-  PERFORM ackbridge.index_ids(p.whole, (p.whole).tail_to, p_now - p_windows[t.ordinality] * interval '1s')
-  FROM unnest(p_targets) WITH ORDINALITY t,
-       LATERAL (SELECT p AS whole FROM ackbridge.partitions p
-                WHERE p.id = p_partitions[t.ordinality] AND p.tail_stamp NOT IN (0, t.tail_stamp) LIMIT 1) p
-  WHERE t.has_ids;
-
-  SELECT array_agg(t.has_ids AND (SELECT p.indexed_at > p_now - p_windows[t.ordinality] * interval '1s'
-                                  FROM ackbridge.partitions p WHERE p.id = p_partitions[t.ordinality]))
-  INTO v_indexed FROM unnest(p_targets) WITH ORDINALITY t;
-
-  IF true = ANY (v_indexed) THEN
+  IF true = ANY (p_indexed) THEN
+    -- An id above all that are indexed needs no look-up, and most producers' ids rise.
     RETURN QUERY
     SELECT s.target, s.start + i.n - 1, known.message_offset, known.created_at
-    FROM unnest(p_segments) s, string_to_table(s.ids COLLATE "C", chr(30)) WITH ORDINALITY i(id, n),
-         LATERAL (SELECT * FROM ackbridge.ids k
-                  WHERE k.partition_id = p_partitions[s.target] AND k.key = ackbridge.id_key(i.id)
-                    AND k.created_at > p_now - p_windows[s.target] * interval '1s' LIMIT 1) known
-    WHERE v_indexed[s.target] AND i.id <> '';
+    FROM unnest(p_segments) s,
+         LATERAL (SELECT greatest((SELECT max(key) FROM ackbridge.ids WHERE partition_id = p_partitions[s.target]),
+                                  (SELECT max(last_key) FROM ackbridge.id_runs WHERE partition_id = p_partitions[s.target]))
+                  OFFSET 0) highest(key),
+         LATERAL (SELECT n, ackbridge.id_key(id) AS key
+                  FROM string_to_table(s.ids COLLATE "C", chr(30)) WITH ORDINALITY u(id, n)
+                  WHERE id <> '' AND ackbridge.id_key(id) <= highest.key OFFSET 0) i,
+         LATERAL (SELECT * FROM ackbridge.find_id(p_partitions[s.target], i.key) k
+                  WHERE k.created_at > p_now - p_windows[s.target] * interval '1s' LIMIT 1) known
+    WHERE p_indexed[s.target];
   END IF;
 
   IF cardinality(p_suspects) > 0 THEN

@@ -1,5 +1,5 @@
 -- The offset below `p_below` of the message with this transaction id, or NULL. An id that the server made
--- tells its offset; a chosen one is looked for in `ids`, and then in the last `p_segments_max` segments.
+-- tells its offset; a chosen one is looked for in the index, and then in the last `p_segments_max` segments.
 CREATE OR REPLACE FUNCTION ackbridge.offset_of(p_partition bigint, p_id text, p_below bigint, p_segments_max bigint)
 RETURNS bigint LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -12,8 +12,8 @@ BEGIN
     IF FOUND THEN RETURN v_offset; END IF;
   END IF;
 
-  SELECT max(message_offset) INTO v_offset FROM ackbridge.ids
-  WHERE partition_id = p_partition AND key = ackbridge.id_key(p_id) AND message_offset < p_below;
+  SELECT max(message_offset) INTO v_offset FROM ackbridge.find_id(p_partition, ackbridge.id_key(p_id))
+  WHERE message_offset < p_below;
   IF v_offset IS NOT NULL THEN RETURN v_offset; END IF;
 
   SELECT s.first_offset + i.n - 1 INTO v_offset

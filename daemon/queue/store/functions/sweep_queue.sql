@@ -58,7 +58,8 @@ BEGIN
   IF v_resume_at IS NOT NULL THEN
     UPDATE ackbridge.queues SET sweep_from = v_resume_at, sweep_at = now() WHERE id = v_queue.id;
   ELSIF v_queue.name IS NULL AND cardinality(v_partitions) = 0 AND v_queue.sweep_from = 0
-        AND NOT EXISTS (SELECT FROM ackbridge.ids WHERE queue_id = v_queue.id) THEN
+        AND NOT EXISTS (SELECT FROM ackbridge.ids WHERE queue_id = v_queue.id)
+        AND NOT EXISTS (SELECT FROM ackbridge.id_runs WHERE queue_id = v_queue.id) THEN
     DELETE FROM ackbridge.dead_letters WHERE queue_id = v_queue.id;
     DELETE FROM ackbridge.groups WHERE queue_id = v_queue.id;
     DELETE FROM ackbridge.queues WHERE id = v_queue.id;

@@ -28,12 +28,12 @@ CREATE TABLE ackbridge.partitions (
   private_to bigint NOT NULL DEFAULT 0,  -- No later segment has an `only_group`.
   created_at timestamptz NOT NULL DEFAULT now(),
   written_at timestamptz NOT NULL DEFAULT now(),
-  -- The tail is the offsets whose chosen ids are not in `ids`. The daemon that knows `tail_stamp` has
+  -- The tail is the offsets whose chosen ids are not indexed. The daemon that knows `tail_stamp` has
   -- them in memory. A stamp of 0 means no tail.
   tail_stamp bigint NOT NULL DEFAULT 0,
   tail_from bigint NOT NULL DEFAULT 0,
   tail_to bigint NOT NULL DEFAULT 0,
-  indexed_at timestamptz NOT NULL DEFAULT '-infinity',  -- No row of `ids` is younger.
+  indexed_at timestamptz NOT NULL DEFAULT '-infinity',  -- No indexed id is younger.
   name text COLLATE "C" NOT NULL,
   UNIQUE (queue_id, name)
 ) WITH (fillfactor = 70);
@@ -59,7 +59,21 @@ CREATE TABLE ackbridge.segments (
 -- Compression would cost more time than all the rest of a commit.
 ALTER TABLE ackbridge.segments ALTER ids SET STORAGE EXTERNAL, ALTER payloads SET STORAGE EXTERNAL;
 
--- Chosen ids within their dedupe window that no daemon has in memory.
+-- Chosen ids within their dedupe window that no daemon has in memory. Ids that rise, as counters and UUIDv7
+-- do, share rows: a partition's runs are sorted and do not overlap.
+CREATE TABLE ackbridge.id_runs (
+  queue_id bigint NOT NULL,
+  partition_id bigint NOT NULL,
+  created_at timestamptz NOT NULL,  -- The latest of `times`.
+  last_key text COLLATE "C" NOT NULL,
+  keys text[] COLLATE "C" NOT NULL,
+  offsets bigint[] NOT NULL,
+  times timestamptz[] NOT NULL
+) WITH (toast_tuple_target = 8160, autovacuum_vacuum_scale_factor = 0.05);
+CREATE INDEX ON ackbridge.id_runs (partition_id, last_key);
+CREATE INDEX ON ackbridge.id_runs (queue_id, created_at);
+
+-- The others have a row each.
 CREATE TABLE ackbridge.ids (
   queue_id bigint NOT NULL,
   partition_id bigint NOT NULL,
@@ -142,6 +156,9 @@ CREATE TABLE ackbridge.dead_letters (
   payload text NOT NULL
 );
 CREATE INDEX ON ackbridge.dead_letters (queue_id, group_name, id);
+CREATE INDEX ON ackbridge.dead_letters (partition_id, message_offset);
+-- An id may be longer than an index entry.
+CREATE INDEX ON ackbridge.dead_letters (partition_id, hashtext(transaction_id));
 
 -- The consumer names of routes that read a group.
 CREATE TABLE ackbridge.holders (
