@@ -3,12 +3,12 @@ WITH page AS MATERIALIZED (
   SELECT d.*, q.name AS queue
   FROM ackbridge.queues q JOIN ackbridge.groups g ON g.queue_id = q.id,
   LATERAL (SELECT * FROM ackbridge.dead_letters WHERE queue_id = q.id AND group_name = g.name
-           ORDER BY failed_at DESC, id LIMIT $3::bigint + $4::bigint) d
+           ORDER BY id DESC LIMIT $3::bigint + $4::bigint) d
   WHERE q.name IS NOT NULL AND ($1::text IS NULL OR q.name = $1) AND ($2::text IS NULL OR g.name = $2)
-  ORDER BY d.failed_at DESC, d.id LIMIT $3 OFFSET $4
+  ORDER BY d.id DESC LIMIT $3 OFFSET $4
 )
 SELECT json_build_object(
-  'messages', (SELECT coalesce(json_agg(e ORDER BY d.failed_at DESC, d.id), '[]') FROM page d, LATERAL (
+  'messages', (SELECT coalesce(json_agg(e ORDER BY d.id DESC), '[]') FROM page d, LATERAL (
      SELECT d.id, d.transaction_id AS "transactionId", ackbridge.partition_uuid(d.partition_id) AS "partitionId", d.queue,
             (SELECT name FROM ackbridge.partitions WHERE id = d.partition_id) AS partition,
             d.group_name AS "consumerGroup", d.error AS "errorMessage", d.failures AS "retryCount",
