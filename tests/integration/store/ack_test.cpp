@@ -84,6 +84,16 @@ TEST_CASE_FIXTURE(Fixture, "each message has its own retries, and then is a dead
         std::vector<Texts>{{"1", "smtp\ndown", "3", std::string(pushed[1].message_id.view())}});
 }
 
+TEST_CASE_FIXTURE(Fixture, "an exhausted message is dropped only if both dead-letter options are off") {
+  push_numbers(0, 3);
+  configure(R"({"retryLimit":0,"deadLetterQueue":false})");
+  CHECK(ack(pop(), 0, AckStatus::failed).dead_lettered);
+  configure(R"({"dlqAfterMaxRetries":false})");
+  CHECK(!ack(pop(), 0, AckStatus::failed).dead_lettered);
+  CHECK(drain() == Texts{"2"});
+  CHECK(sql.text("SELECT string_agg(payload, ' ') FROM ackbridge.dead_letters") == "0");
+}
+
 TEST_CASE_FIXTURE(Fixture, "a transaction commits its acks and pushes together or not at all") {
   push_numbers(0, 2);
   const Popped popped = pop();

@@ -133,6 +133,26 @@ TEST_CASE_FIXTURE(Fixture, "a delay holds each message back for its own time") {
   CHECK(payloads(pop({.wait = 50s})) == Texts{"1"});
 }
 
+TEST_CASE_FIXTURE(Fixture, "a window holds a partition back until its first message is that old") {
+  configure(R"({"windowBuffer":3600})");
+  push("0");
+  push("1");
+  CHECK(pop().partitions.empty());
+  sql.rows("UPDATE ackbridge.segments SET created_at = created_at - interval '2h' WHERE first_offset = 0");
+  CHECK(payloads(Client(url).pop()) == numbers(0, 2));
+}
+
+TEST_CASE_FIXTURE(Fixture,
+                  "minPopWaitTime holds back a long poll until its batch is full, and no other pop") {
+  configure(R"({"minPopWaitTime":50000})");
+  push("0");
+  CHECK(payloads(pop({.group = "hasty", .batch = 2})) == Texts{"0"});
+  auto waiting = std::async(std::launch::async, [&] { return pop({.batch = 2, .wait = 50s}); });
+  CHECK(waiting.wait_for(200ms) == std::future_status::timeout);
+  push("1");
+  CHECK(payloads(waiting.get()) == numbers(0, 2));
+}
+
 TEST_CASE_FIXTURE(Fixture, "a deleted queue is gone for every daemon, with its ids and leases") {
   const Client other(url);
   push("1", "a");

@@ -14,11 +14,6 @@ using test::PostgresServer;
 
 const PushItem one{"q", "p", "", "1"};
 
-// conda-forge has no PgBouncer, so its test runs where the system has one.
-bool has_pgbouncer() {
-  return std::system("command -v pgbouncer >/dev/null") == 0;
-}  // NOLINT(bugprone-command-processor)
-
 // PgBouncer in transaction mode, in front of a server.
 class Pooler {
  public:
@@ -206,6 +201,25 @@ TEST_CASE_FIXTURE(Proxied, "a commit whose reply is lost is an outage, and its m
   CHECK(proxied.push("1", "b").duplicate);
 }
 
+TEST_CASE_FIXTURE(Proxied, "a route's commit whose reply is lost leaves its receipt to tell") {
+  const auto broker = make_broker(proxied.store);
+  const auto sink = broker->make_sink({{"q"}});
+  must(sink->open("name", {.epoch = "epoch"}));
+  proxy.arm({.kind = test::Trap::Kind::drop_reply, .marker = "ackbridge.commit("});
+  CHECK(sink->commit({}, {1, "inputs"}).error().fault == Fault::outage);
+  CHECK(must(sink->receipts("name", 0, 9)).at(0).bytes == "inputs");
+}
+
+TEST_CASE_FIXTURE(Fixture,
+                  "a backend that is ended is an outage, and a bad value is not, whatever its text") {
+  const auto ended = store->command("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(10)", {});
+  CHECK(ended.error().fault == Fault::outage);
+  const std::string backend = must(store->command("SELECT pg_backend_pid()", {}));
+  CHECK(store->command("SELECT 'server closed the connection unexpectedly'::int", {}).error().fault ==
+        Fault::rejected);
+  CHECK(must(store->command("SELECT pg_backend_pid()", {})) == backend);
+}
+
 TEST_CASE_FIXTURE(Proxied, "a commit that arrives after its sender has given up is still found") {
   CHECK(proxied.pop().partitions.empty());
   proxy.arm({.kind = test::Trap::Kind::late_request, .marker = "ackbridge.commit("});
@@ -237,8 +251,9 @@ TEST_CASE_FIXTURE(Proxied, "a long poll gets what was pushed while its daemon wa
   CHECK(payloads(waiting.get()) == Texts{"1"});
 }
 
+// CTest runs it by name, where the system has PgBouncer.
 TEST_CASE("the queue works through PgBouncer in transaction mode, and notices a crash behind it" *
-          doctest::skip(!has_pgbouncer())) {
+          doctest::skip()) {
   PostgresServer server(PostgresServer::Durability::standard);
   const Pooler pooler(server);
   Fixture pooled(server.url("postgres", pooler.port()));
