@@ -1,212 +1,125 @@
-// The queue's HTTP API. The clients share the machine with the daemon and PostgreSQL, so they do as
-// little as a client can.
+// The queue's HTTP API, with 16 clients at batch 100 and 64 at batch 1.
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <atomic>
-#include <future>
-#include <stdexcept>
+#include <list>
 
-#include "bench/drain.h"
-#include "json/document.h"
-#include "support/raw_socket.h"
-#include "support/sites/cue.h"
+#include "bench/http_load.h"
 
 namespace ackbridge::bench {
 namespace {
 
-class Client {
- public:
-  explicit Client(uint16_t port) : socket_(port) {}
+using namespace std::chrono_literals;
 
-  // The response's body, valid until the next call. A POST if `body` is not empty.
-  std::string_view call(std::string_view target, std::string_view body = {}) {
-    socket_.send(
-        fmt::format("{} /api/v1/{} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-                    "Content-Length: {}\r\n\r\n{}",
-                    body.empty() ? "GET" : "POST", target, body.size(), body));
-    response_.clear();
-    while (!response_.contains("\r\n\r\n")) read_more();
-    const size_t head_size = response_.find("\r\n\r\n") + 4;
-    const size_t length_at = std::string_view(response_).substr(0, head_size).find("Content-Length: ");
-    const size_t length =
-        length_at == std::string::npos ? 0 : std::stoul(response_.substr(length_at + 16, 12));
-    while (response_.size() < head_size + length) read_more();
-    if (!response_.starts_with("HTTP/1.1 20")) throw std::runtime_error(response_);
-    return std::string_view(response_).substr(head_size);
+Measurement push(Stage& stage, const Pushes& pushes) {
+  ServedQueue queue(stage);
+  return push_all(queue, pushes);
+}
+
+Measurement load_and_consume(Stage& stage, size_t batch, Finish finish, size_t depth = 1) {
+  ServedQueue queue(stage);
+  Workload workload = workload_for(stage, batch);
+  workload.count *= depth;
+  load(*queue.site, "in", workload);
+  return consume(queue, batch, finish, workload.count);
+}
+
+// The group has read a message from each of 100,000 partitions. Then `busy` of them get the workload.
+Measurement consume_among_many(Stage& stage, size_t busy) {
+  constexpr size_t partitions = 100'000;
+  ServedQueue queue(stage);
+  load(*queue.site, "in", {.count = partitions, .size = 16, .partitions = partitions});
+  HttpClient client(queue.port);
+  while (
+      !client.call("pop/queue/in?consumerGroup=g&subscriptionMode=all&autoAck=true&batch=5000&partitions=0")
+           .empty()) {
   }
+  Workload workload = workload_for(stage, 1);
+  workload.partitions = busy;
+  load(*queue.site, "in", workload);
+  return consume(queue, 1, Finish::ack, workload.count);
+}
 
- private:
-  void read_more() {
-    const std::string more = socket_.read();
-    if (more.empty()) throw std::runtime_error("the daemon closed a connection");
-    response_ += more;
+double health_check_millis(const ServedQueue& queue) {
+  constexpr int checks = 200;
+  HttpClient client(queue.port);
+  const auto start = Clock::now();
+  for (int check = 0; check < checks; ++check) client.get("/health");
+  return Seconds(Clock::now() - start).count() * 1000 / checks;
+}
+
+std::string describe_idling(const ServedQueue& queue) {
+  std::this_thread::sleep_for(3s);
+  const double cpu_before = queue.daemon.process().cpu_seconds();
+  const Meter meter(queue.stage);
+  std::this_thread::sleep_for(10s);
+  const Measurement idle = meter.stop(0);
+  return fmt::format("idle, the daemon takes {:.2f}% of a core and PostgreSQL {:.2f}%",
+                     (queue.daemon.process().cpu_seconds() - cpu_before) / idle.seconds * 100,
+                     idle.postgres_cpu / idle.seconds * 100);
+}
+
+std::list<test::RawSocket> park_polls(const ServedQueue& queue) {
+  std::list<test::RawSocket> polls;
+  for (int poll = 0; poll < 1'000; ++poll) {
+    polls.emplace_back(queue.port)
+        .send(
+            fmt::format("GET /api/v1/pop/queue/idle{}?wait=true&timeout=600000 HTTP/1.1\r\n\r\n", poll % 10));
   }
+  HttpClient client(queue.port);
+  if (!test::eventually([&] { return client.get("/metrics/prometheus").contains("long_polls 1000\n"); }))
+    throw std::runtime_error("the long polls are not all waiting");
+  return polls;
+}
 
-  test::RawSocket socket_;
-  std::string response_;
-};
-
-// A daemon that serves a new database, and clients that each send `batch` messages at a time.
-class Trial {
- public:
-  Trial(Stage& stage, size_t batch)
-      : stage_(stage),
-        site_(test::queue_site(stage.postgres)),
-        workload_(stage.workload),
-        clients_(batch == 1 ? 64 : 16) {
-    if (batch == 1) workload_.count = std::max<size_t>(workload_.count / 8, 1);
-  }
-
-  test::Site& site() { return *site_; }
-  [[nodiscard]] const Workload& workload() const { return workload_; }
-
-  // Each client repeats `step`, which returns how many messages it finished, until all are.
-  Measurement run(const std::function<size_t(Client&)>& step) {
-    const uint16_t port = test::free_port();
-    std::string settings = site_->settings(test::Via::direct);
-    settings.insert(1, fmt::format(R"(serve: {{listen: "127.0.0.1:{}"}}, )", port));
-    const test::Daemon daemon(fmt::format("brokers: {{queue: {}}}", settings));
-    daemon.wait_ready();
-    stage_.checkpoint();
-
-    const double cpu_before = daemon.process().cpu_seconds();
-    const Meter meter(stage_);
-    Measurement measured;
-    std::atomic<size_t> finished = 0;
-    const auto work = [&] {
-      Client client(port);
-      for (auto busy_at = Clock::now(); finished < workload_.count;) {
-        const size_t count = step(client);
-        if (count > 0) busy_at = Clock::now();
-        if (count > 0 && (finished += count) == workload_.count) measured = meter.stop(workload_.count);
-        if (Clock::now() - busy_at > test::patience) throw std::runtime_error("the clients are stuck");
-      }
-    };
-    std::vector<std::future<void>> clients(clients_);
-    for (auto& client : clients) client = std::async(std::launch::async, work);
-    for (auto& client : clients) client.get();
-    if (finished != workload_.count) throw std::runtime_error("messages were delivered twice");
-    measured.subject_cpu = daemon.process().cpu_seconds() - cpu_before;
-    measured.peak_memory_bytes = daemon.process().peak_memory_bytes();
-    measured.note = fmt::format("{} clients", clients_);
-    return measured;
-  }
-
- private:
-  Stage& stage_;
-  std::unique_ptr<test::Site> site_;
-  Workload workload_;
-  size_t clients_;
-};
-
-enum class Spread { one_partition, all_partitions };
-
-// Every message has an id of its producer's choosing, so every one is checked for a duplicate.
-Measurement push(Stage& stage, size_t batch, Spread spread) {
-  Trial trial(stage, batch);
-  const Workload& workload = trial.workload();
-  std::vector<std::string> bodies((workload.count + batch - 1) / batch, R"({"items":[)");
-  for (size_t n = 0; n < workload.count; ++n) {
-    const size_t partition = (spread == Spread::one_partition ? n / batch : n) % workload.partitions;
-    bodies[n / batch] +=
-        fmt::format(R"({{"queue":"out","partition":"k{}","transactionId":"order-{}","payload":{}}},)",
-                    partition, n, sample(n, workload).body);
-  }
-  for (std::string& body : bodies) body.replace(body.size() - 1, 1, "]}");
-
-  std::atomic<size_t> next = 0;
-  auto measured = trial.run([&](Client& client) -> size_t {
-    const size_t index = next++;
-    if (index >= bodies.size()) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-      return 0;
-    }
-    client.call("push", bodies[index]);
-    return std::min(batch, workload.count - index * batch);
-  });
-  verify(trial.site(), "out", workload.count, workload.size);
+Measurement push_beside_polls(Stage& stage) {
+  ServedQueue queue(stage);
+  const double health_alone = health_check_millis(queue);
+  const auto polls = park_polls(queue);
+  const std::string note = fmt::format("a health check takes {:.2f} ms, and {:.2f} ms without the polls; {}",
+                                       health_check_millis(queue), health_alone, describe_idling(queue));
+  Measurement measured = push_all(queue, {.batch = 1});
+  measured.note = note;
   return measured;
 }
 
-std::string_view member(const json::Value& object, std::string_view name) { return object.find(name)->text; }
-
-void append_address(std::string& json, const json::Value& message) {
-  json.append(R"("transactionId":)").append(member(message, "transactionId"));
-  json.append(R"(,"partitionId":)").append(member(message, "partitionId"));
-  json.append(R"(,"leaseId":)").append(member(message, "leaseId"));
-}
-
-std::string acknowledgments(const json::Value& messages) {
-  std::string json = R"({"consumerGroup":"g","acknowledgments":[)";
-  for (const json::Value& message : messages) {
-    append_address(json += '{', message);
-    json += "},";
-  }
-  return json.replace(json.size() - 1, 1, "]}");
-}
-
-// Each output's id is derived from its input, as a careful client's would be.
-std::string transaction(const json::Value& messages) {
-  std::string json = R"({"operations":[)";
-  for (const json::Value& message : messages) {
-    append_address(json += R"({"type":"ack","consumerGroup":"g",)", message);
-    json.append(R"(},{"type":"push","items":[{"queue":"out","partition":)")
-        .append(member(message, "partition"));
-    json.append(R"(,"transactionId":)").append(member(message, "transactionId"));
-    json.append(R"(,"payload":)").append(member(message, "data")).append("}]},");
-  }
-  return json.replace(json.size() - 1, 1, "]}");
-}
-
-enum class Finish { ack, transaction };
-
-Measurement consume(Stage& stage, size_t batch, Finish finish) {
-  Trial trial(stage, batch);
-  const Workload& workload = trial.workload();
-  load(trial.site(), "in", workload);
-  const std::string pop =
-      fmt::format("pop/queue/in?consumerGroup=g&subscriptionMode=all&wait=true&timeout=200&batch={}", batch);
-  std::vector<std::atomic<bool>> seen(workload.count);
-
-  auto measured = trial.run([&](Client& client) -> size_t {
-    const std::string_view text = client.call(pop);
-    if (text.empty()) return 0;
-    const auto popped = json::Document::parse(text, {.depth = 3}).value();
-    const json::Value& messages = *popped.root().find("messages");
-    size_t count = 0;
-    for (const json::Value& message : messages) {
-      if (seen.at(test::number_in(member(message, "data"), "n")).exchange(true)) {
-        throw std::runtime_error("a message was delivered twice");
-      }
-      ++count;
-    }
-    const std::string_view reply = finish == Finish::ack ? client.call("ack/batch", acknowledgments(messages))
-                                                         : client.call("transaction", transaction(messages));
-    if (reply.substr(0, 200).contains(R"("success":false)")) throw std::runtime_error(std::string(reply));
-    return count;
-  });
-  if (!trial.site().drained("in", "g"))
-    throw std::runtime_error("the source still has unacknowledged messages");
-  if (finish == Finish::transaction) verify(trial.site(), "out", workload.count, workload.size);
-  return measured;
+Measurement ack_beside_polls(Stage& stage) {
+  ServedQueue queue(stage);
+  const Workload workload = workload_for(stage, 1);
+  load(*queue.site, "in", workload);
+  const auto polls = park_polls(queue);
+  return consume(queue, 1, Finish::ack, workload.count);
 }
 
 const Cases http_cases{
     {"http-push-100", "push 100 with ids, into one partition a request",
-     [](Stage& stage) { return push(stage, 100, Spread::one_partition); }},
-    {"http-push-100-spread", "push 100 with ids, each into another partition",
-     [](Stage& stage) { return push(stage, 100, Spread::all_partitions); }, false},
+     [](Stage& stage) { return push(stage, {}); }},
     {"http-ack-100", "pop 100 and acknowledge them",
-     [](Stage& stage) { return consume(stage, 100, Finish::ack); }},
+     [](Stage& stage) { return load_and_consume(stage, 100, Finish::ack); }},
     {"http-transaction-100", "pop 100, then acknowledge and push them in one transaction",
-     [](Stage& stage) { return consume(stage, 100, Finish::transaction); }},
+     [](Stage& stage) { return load_and_consume(stage, 100, Finish::transaction); }},
     {"http-push-1", "push 1 with an id; an eighth of the count",
-     [](Stage& stage) { return push(stage, 1, Spread::one_partition); }},
+     [](Stage& stage) { return push(stage, {.batch = 1}); }},
     {"http-ack-1", "pop 1 and acknowledge it; an eighth of the count",
-     [](Stage& stage) { return consume(stage, 1, Finish::ack); }},
+     [](Stage& stage) { return load_and_consume(stage, 1, Finish::ack); }},
     {"http-transaction-1", "pop 1, then acknowledge and push it in one transaction; an eighth of the count",
-     [](Stage& stage) { return consume(stage, 1, Finish::transaction); }},
+     [](Stage& stage) { return load_and_consume(stage, 1, Finish::transaction); }},
+
+    {"http-push-100-spread", "push 100 with ids, each into another partition",
+     [](Stage& stage) { return push(stage, {.spread = true}); }, false},
+    {"http-push-100-history", "push 100 when the dedupe window holds ten times the count, of rising ids",
+     [](Stage& stage) { return push(stage, {.history = stage.workload.count * 10}); }, false},
+    {"http-push-100-random", "the same with random ids",
+     [](Stage& stage) { return push(stage, {.random_ids = true, .history = stage.workload.count * 10}); },
+     false},
+    {"http-ack-100-backlog", "pop 100 and acknowledge them, from a backlog of 25 times the count",
+     [](Stage& stage) { return load_and_consume(stage, 100, Finish::ack, 25); }, false},
+    {"http-ack-1-idle", "pop 1 and acknowledge it, beside 100,000 idle partitions",
+     [](Stage& stage) { return consume_among_many(stage, stage.workload.partitions); }, false},
+    {"http-ack-1-wide", "pop 1 and acknowledge it, each from another of 100,000 partitions",
+     [](Stage& stage) { return consume_among_many(stage, 100'000); }, false},
+    {"http-push-1-parked", "push 1 while 1,000 long polls wait; also idle CPU and health checks",
+     push_beside_polls, false},
+    {"http-ack-1-parked", "pop 1 and acknowledge it while 1,000 long polls wait", ack_beside_polls, false},
 };
 
 }  // namespace

@@ -1,0 +1,71 @@
+// Clients of the queue's HTTP API. They share the machine with the daemon and PostgreSQL, so they do as
+// little as a client can.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "bench/drain.h"
+#include "support/raw_socket.h"
+
+namespace ackbridge::bench {
+
+class HttpClient {
+ public:
+  explicit HttpClient(uint16_t port) : socket_(port) {}
+
+  // Both return the response's body, valid until the next request. This one is below /api/v1, and a POST if
+  // `body` is not empty.
+  std::string_view call(std::string_view target, std::string_view body = {}) {
+    return exchange("/api/v1/", target, body);
+  }
+  std::string_view get(std::string_view path) { return exchange("", path, {}); }
+
+ private:
+  std::string_view exchange(std::string_view prefix, std::string_view target, std::string_view body);
+  void read_more();
+
+  test::RawSocket socket_;
+  std::string request_;
+  std::string response_;
+};
+
+// The URL of a queue site's database.
+std::string database_url(const test::Site& site);
+
+// A daemon that serves a new database.
+class ServedQueue {
+ public:
+  explicit ServedQueue(Stage& stage);
+
+  // Each client repeats `step`, which returns how many messages it finished, until `count` are.
+  Measurement run(size_t clients, size_t count, const std::function<size_t(HttpClient&)>& step);
+
+  Stage& stage;
+  const std::unique_ptr<test::Site> site;
+  test::Sql sql;
+  const uint16_t port = test::free_port();
+  const test::Daemon daemon;
+};
+
+// Batch 1 takes an eighth of the stage's count.
+Workload workload_for(const Stage& stage, size_t batch);
+
+// Every message has an id of its producer's choosing, so every one is checked for a duplicate.
+struct Pushes {
+  size_t batch = 100;
+  bool spread = false;      // Each message of a request goes to another partition.
+  bool random_ids = false;  // Otherwise they rise, as the UUIDv7 of Queen's clients do.
+  size_t history = 0;       // Ids that the queue gets before the clock starts.
+};
+
+// Into the queue `out`.
+Measurement push_all(ServedQueue& queue, const Pushes& pushes);
+
+enum class Finish { ack, transaction };
+
+// Takes the workload's count from the `stored` messages that the queue `in` has been loaded with.
+Measurement consume(ServedQueue& queue, size_t batch, Finish finish, size_t stored);
+
+}  // namespace ackbridge::bench
