@@ -1,4 +1,5 @@
 find_package(OpenSSL REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
-ackbridge_library(redis PUBLIC ackbridge::core PRIVATE PkgConfig::hiredis PkgConfig::xxhash OpenSSL::SSL simdjson::simdjson)
+ackbridge_library(redis PUBLIC ackbridge::core PRIVATE ackbridge::json PkgConfig::hiredis PkgConfig::xxhash OpenSSL::SSL)
+target_compile_definitions(ackbridge_redis PRIVATE MSGPACK_NO_BOOST)
 ackbridge_embed(ackbridge_redis redis/lua.h ackbridge::redis::lua lua/*.lua)

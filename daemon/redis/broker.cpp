@@ -2,7 +2,11 @@
 
 #include <mutex>
 
+#include "redis/console.h"
+#include "redis/inspection.h"
+#include "redis/keys.h"
 #include "redis/layout.h"
+#include "redis/link.h"
 #include "redis/sink.h"
 #include "redis/source.h"
 #include "redis/transaction.h"
@@ -10,34 +14,33 @@
 namespace ackbridge::redis {
 namespace {
 
+constexpr const char* probe_key = "ackbridge:ping";
+
 class RedisBroker final : public Broker {
  public:
   RedisBroker(std::string name, const config::Redis& settings)
       : server_(std::make_shared<Server>(std::move(name), settings)),
-        link_(server_, "", Link::Kind::roaming) {}
+        link_(server_, probe_key, Link::Kind::roaming) {}
 
   [[nodiscard]] std::string address() const override { return server_->address(); }
+  [[nodiscard]] std::string receipt_address(const Destinations& destinations) const override {
+    return fmt::format("{} (keys `{}*`)", address(),
+                       receipt_prefix(leading_stream(destinations), server_->is_cluster()));
+  }
   [[nodiscard]] size_t best_batch() const override { return 250; }
 
   Status ping() override {
     const std::scoped_lock lock(mutex_);
-    return link_.call(Command("PING"));
+    server_->consult_sentinels(sentinel_);
+    // A node answers PING while its cluster is down.
+    RETURN_IF_FAILED(link_.call(server_->is_cluster() ? Command("EXISTS", probe_key) : Command("PING")));
+    RETURN_IF_FAILED(link_.replicas_required());
+    return {};
   }
 
   Result<std::vector<Finding>> inspect(const Subscription* subscription,
                                        const Destinations& destinations) override {
-    RETURN_IF_FAILED(ping());
-    Destinations streams = destinations;
-    if (subscription != nullptr)
-      streams.insert(streams.end(), {{subscription->name}, {subscription->dead_letter_stream}});
-    std::vector<Finding> findings;
-    const std::scoped_lock lock(mutex_);
-    for (const Destination& stream : streams) {
-      if (stream.name.empty()) continue;
-      if (const Status vetted = vet_stream(link_, stream.name); !vetted)
-        findings.push_back({true, vetted.error().message});
-    }
-    return findings;
+    return redis::inspect(server_, subscription, destinations);
   }
 
   std::unique_ptr<Source> make_source(const Subscription& subscription, const Destinations& local) override {
@@ -52,11 +55,15 @@ class RedisBroker final : public Broker {
   std::unique_ptr<Encoder> make_encoder(const Destination& destination) override {
     return redis::make_encoder(destination);
   }
+  Result<std::unique_ptr<Console>> make_console(const Subscription& subscription) override {
+    return redis::make_console(server_, subscription);
+  }
 
  private:
   std::shared_ptr<Server> server_;
   std::mutex mutex_;
   Link link_;
+  std::unique_ptr<Connection> sentinel_;
 };
 
 }  // namespace

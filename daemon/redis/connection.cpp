@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <hiredis/hiredis.h>
+#include <openssl/ssl.h>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -42,22 +43,33 @@ redisReplyObjectFunctions reply_functions{
     .freeObject = [](void*) {},
 };
 
-std::unexpected<Error> socket_failure(int error) {
+// After a read or write that moved no byte. Only a signal is no failure.
+Status socket_failure(int error) {
+  if (error == EINTR) return {};
+  if (const std::string reason = tls_failure(); !reason.empty())
+    return fail(Fault::outage, "TLS: {}", reason);
+  if (error == 0) return fail(Fault::outage, "the server closed the connection");
   if (error == EAGAIN) return fail(Fault::outage, "no answer for {} s", silence_max.count() / 1000);
   return fail(Fault::outage, "the connection broke: {}", std::generic_category().message(error));
 }
 
 }  // namespace
 
+std::string to_text(const Address& address) {
+  if (address.port == 0) return address.host;
+  return fmt::format("{}:{}", address.host.contains(':') ? "[" + address.host + "]" : address.host,
+                     address.port);
+}
+
 void Connection::Free::operator()(redisContext* context) const { redisFree(context); }
 
-Result<std::unique_ptr<Connection>> Connection::open(const config::Redis& settings) {
+Result<std::unique_ptr<Connection>> Connection::open(const Address& address, const Login& login, Tls* tls) {
   const timeval timeout{.tv_sec = silence_max.count() / 1000};
   redisOptions options{.options = REDIS_OPT_PREFER_IP_UNSPEC, .connect_timeout = &timeout};
-  if (settings.socket_path.empty()) {
-    REDIS_OPTIONS_SET_TCP(&options, settings.host.c_str(), settings.port);
+  if (address.port != 0) {
+    REDIS_OPTIONS_SET_TCP(&options, address.host.c_str(), address.port);
   } else {
-    REDIS_OPTIONS_SET_UNIX(&options, settings.socket_path.c_str());
+    REDIS_OPTIONS_SET_UNIX(&options, address.host.c_str());
   }
   auto connection = std::make_unique<Connection>();
   connection->context_.reset(redisConnectWithOptions(&options));
@@ -69,29 +81,43 @@ Result<std::unique_ptr<Connection>> Connection::open(const config::Redis& settin
   fcntl(context->fd, F_SETFD, FD_CLOEXEC);
   context->reader->fn = &reply_functions;
   context->reader->maxbuf = size_t{256} << 10;
-  RETURN_IF_FAILED(connection->greet(settings));
+  connection->address_ = address;
+  const auto greeted = [&]() -> Status {
+    if (tls != nullptr) {
+      VALUE_OR_RETURN(channel, tls->secure(context->fd, address.host));
+      connection->channel_ = std::move(channel);
+    }
+    return connection->greet(login);
+  }();
+  if (!greeted && tls != nullptr) tls->forget_files();
+  RETURN_IF_FAILED(greeted);
   return connection;
 }
 
-Status Connection::greet(const config::Redis& settings) {
+Status Connection::greet(const Login& login) {
   std::vector<Command> commands;
-  if (!settings.user.empty()) {
-    commands.emplace_back("AUTH", settings.user, settings.password);
-  } else if (!settings.password.empty()) {
-    commands.emplace_back("AUTH", settings.password);
+  if (!login.user.empty()) {
+    commands.emplace_back("AUTH", login.user, login.password);
+  } else if (!login.password.empty()) {
+    commands.emplace_back("AUTH", login.password);
   }
-  if (settings.database != 0) commands.emplace_back("SELECT", settings.database);
+  if (login.database != 0) commands.emplace_back("SELECT", login.database);
   commands.emplace_back("PING");
 
   std::string bytes;
   for (const Command& command : commands) bytes += command.bytes();
-  RETURN_IF_FAILED(write(bytes, false));
+  const Status sent = write(bytes, false);
   Arena arena;
   for (size_t left = commands.size(); left > 0; --left) {
-    VALUE_OR_RETURN(reply, receive(arena));
+    const auto received = sent.and_then([&] { return receive(arena); });
+    if (!received) {
+      return fail(Fault::outage, "{}; does the server want {}?", received.error().message,
+                  channel_ ? "a client certificate" : "TLS");
+    }
+    const Reply reply = *received;
     if (!reply.is(Reply::Type::error)) continue;
     // A server that lacks AUTH would quote its arguments.
-    if (!settings.password.empty() && reply.text().contains(" args ")) {
+    if (!login.password.empty() && reply.text().contains(" args ")) {
       return fail(Fault::outage, "the server refuses a command that is needed to log in");
     }
     return fail(Fault::outage, "{}", reply.text());
@@ -106,14 +132,18 @@ Status Connection::send(std::span<const std::string_view> parts) {
 
 Status Connection::send(const Command& command) { return write(command.bytes(), false); }
 
-// Not through hiredis, which would copy the bytes and raise SIGPIPE.
+// Not through hiredis, which would copy the bytes.
 Status Connection::write(std::string_view bytes, bool more) {
   while (!bytes.empty()) {
-    const ssize_t sent = ::send(socket(), bytes.data(), bytes.size(), MSG_NOSIGNAL | (more ? MSG_MORE : 0));
-    if (sent >= 0) {
+    errno = 0;
+    const size_t size = std::min(bytes.size(), size_t{1} << 30);
+    const ssize_t sent = channel_
+                             ? SSL_write(channel_.get(), bytes.data(), static_cast<int>(size))
+                             : ::send(socket(), bytes.data(), size, MSG_NOSIGNAL | (more ? MSG_MORE : 0));
+    if (sent > 0) {
       bytes.remove_prefix(sent);
-    } else if (errno != EINTR) {
-      return socket_failure(errno);
+    } else {
+      RETURN_IF_FAILED(socket_failure(errno));
     }
   }
   return {};
@@ -132,11 +162,19 @@ Result<Reply> Connection::receive(Arena& arena) {
   }
 }
 
+Result<Reply> Connection::call(const Command& command, Arena& arena) {
+  RETURN_IF_FAILED(send(command));
+  VALUE_OR_RETURN(reply, receive(arena));
+  if (reply.is(Reply::Type::error)) return fail(Fault::outage, "{}", reply.text());
+  return reply;
+}
+
 Status Connection::fill() {
   std::array<char, size_t{64} << 10> buffer;
-  const ssize_t size = recv(socket(), buffer.data(), buffer.size(), 0);
-  if (size == 0) return fail(Fault::outage, "the server closed the connection");
-  if (size < 0) return errno == EINTR ? Status() : socket_failure(errno);
+  errno = 0;
+  const ssize_t size = channel_ ? SSL_read(channel_.get(), buffer.data(), static_cast<int>(buffer.size()))
+                                : recv(socket(), buffer.data(), buffer.size(), 0);
+  if (size <= 0) return socket_failure(errno);
   redisReaderFeed(context_->reader, buffer.data(), size);
   return {};
 }

@@ -5,8 +5,6 @@
 #include <string>
 
 #include "core/broker.h"
-#include "core/log.h"
-#include "redis/keys.h"
 #include "redis/link.h"
 #include "redis/script.h"
 
@@ -15,29 +13,16 @@ namespace ackbridge::redis {
 // One name's view of a consumer group: what a source's threads share.
 class Group {
  public:
-  Group(const std::shared_ptr<Server>& server, const Subscription& of)
-      : subscription(of),
-        prefix(key_prefix(of.name, of.group)),
-        permits(prefix + "permits"),
-        ledger(prefix + "ledger"),
-        link(server, of.name, Link::Kind::pinned) {}
+  Group(const std::shared_ptr<Server>& server, const Subscription& of, Link::Kind kind);
+
+  ~Group() { report_vanished(); }
 
   // With the keys and arguments that lua/group.lua expects.
-  [[nodiscard]] Script script(std::string_view source) const {
-    return {source, Command(subscription.name, permits, ledger), Command(subscription.group, name)};
-  }
-
+  [[nodiscard]] Script script(std::string_view source) const;
   // The same, and those of lua/lines.lua.
-  [[nodiscard]] Script script_with_lines(std::string_view source) const {
-    Script call = script(source);
-    call.keys.add(prefix + "due", prefix + "lines");
-    return call;
-  }
+  [[nodiscard]] Script script_with_lines(std::string_view source) const;
 
-  Result<Reply> call(const Command& command, Arena& arena) {
-    const std::scoped_lock lock(link_mutex);
-    return link.call(command, arena);
-  }
+  Result<Reply> call(const Command& command, Arena& arena);
   Result<Reply> call(const Script& script, Arena& arena) { return call(script.command(), arena); }
 
   Status call(const auto& request) {
@@ -46,23 +31,25 @@ class Group {
     return {};
   }
 
-  // `state` is what the entries were when they went.
-  void count_vanished(int64_t count, std::string_view state) {
-    if (count <= 0) return;
-    vanished += count;
-    log::warn("route `{}`: {} {} entries of stream `{}` are gone: someone else deleted or trimmed them",
-              subscription.route, count, state, subscription.name);
-  }
+  Result<Backlog> backlog();
+  // The count of vanished entries since the last call, which it also logs.
+  uint64_t report_vanished();
+  // Runs lua/audit.lua, counts what it found gone, and returns its reply.
+  Result<Reply> audit(Arena& arena);
 
   const Subscription subscription;
   const std::string prefix;
   const std::string permits;  // Changes only when a name comes, leads or goes, so a read can watch it.
   const std::string ledger;   // Leases, destinations and progress.
+  const std::string replays;  // Replayed dead letters.
   std::string name;           // Set before there is a second thread.
 
   std::mutex link_mutex;
   Link link;  // The reader's and the keeper's. Nothing on it blocks.
-  std::atomic<uint64_t> vanished = 0;
+
+  // Entries that someone else has removed, until survey() reports them.
+  std::atomic<uint64_t> vanished_pending = 0;
+  std::atomic<uint64_t> vanished_unread = 0;
 };
 
 }  // namespace ackbridge::redis

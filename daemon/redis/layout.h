@@ -3,10 +3,13 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/broker.h"
 
 namespace ackbridge::redis {
+
+enum class Format { automatic, ruststream, bento, fields, faststream, watermill, spring, spring_jdk };
 
 // One thread at a time.
 class Decoder {
@@ -17,8 +20,10 @@ class Decoder {
   Result<size_t> decode(Message& message, Arena& arena);
 
  private:
-  Layout layout_;
+  Format format_;
+  std::string body_field_;
   bool is_needed_;
+  std::vector<Field> headers_;
   std::string scratch_;
 };
 

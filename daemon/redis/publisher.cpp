@@ -18,8 +18,17 @@ class StreamPublisher final : public Publisher {
     if (outputs.empty()) return {};
     const uint32_t slot = outputs[0].slot;
     std::unique_ptr<Channel> channel = borrow(slot);
-    channel->transaction.add(outputs);
-    RETURN_IF_FAILED(channel->transaction.commit(channel->link, {lua::publish, Command(channel->ledger)}));
+    if (outputs.size() == 1) {
+      Arena arena;
+      const std::string_view bytes = outputs.bytes();
+      VALUE_OR_RETURN(replies, channel->link.request({&bytes, 1}, 1, arena));
+      if (replies[0].is(Reply::Type::error))
+        return explain_refusal(channel->link, replies[0], destinations_[slot].name);
+    } else {
+      channel->transaction.add(outputs);
+      RETURN_IF_FAILED(channel->transaction.commit(channel->link, {lua::publish, Command(channel->ledger)}));
+    }
+    RETURN_IF_FAILED(channel->link.confirm());
     const std::scoped_lock lock(mutex_);
     idle_[slot].push_back(std::move(channel));
     return {};

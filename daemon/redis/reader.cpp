@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <thread>
 
+#include "redis/entry.h"
 #include "redis/lua.h"
 
 namespace ackbridge::redis {
@@ -13,8 +15,6 @@ namespace {
 // Keeps each script short, and below what Lua can unpack.
 constexpr size_t read_count_max = 4000;
 constexpr Millis block_time{1000};
-
-Position position_of(std::string_view id) { return {to_number(id), to_number(id.substr(id.find('-') + 1))}; }
 
 }  // namespace
 
@@ -58,7 +58,7 @@ Result<bool> Reader::read_any(Batch& batch, size_t count_max, size_t bytes_max) 
 Result<bool> Reader::read_adopted(Batch& batch, size_t count_max, size_t bytes_max) {
   VALUE_OR_RETURN(reply,
                   group_.call(group_.script(lua::read_adopted).with(count_max, bytes_max), batch.arena));
-  group_.count_vanished(reply[1].integer(), "pending");
+  group_.vanished_pending += reply[1].integer();
   fill(batch, reply[0]);
   RETURN_IF_FAILED(park(batch));
   return !reply[0].elements().empty() || reply[1].integer() > 0;
@@ -74,15 +74,23 @@ Result<bool> Reader::read_due(Batch& batch, size_t count_max, size_t bytes_max) 
   for (const Reply tag : found[0].elements()) tags.push_back(tag.text());
   const Millis coming(found[1].integer());
   tags = lines_.finish_look(std::move(tags), coming.count() < 0 ? std::nullopt : std::optional(coming));
-  if (tags.empty()) return false;
+  if (tags.empty()) return found[2].integer() > 0 ? read_replays(batch, count_max) : false;
 
   Script script = group_.script_with_lines(lua::read_due).with(count_max, bytes_max);
   for (const std::string_view tag : std::span(tags).first(std::min(tags.size(), count_max))) script.with(tag);
   VALUE_OR_RETURN(reply, group_.call(script, batch.arena));
-  group_.count_vanished(reply[1].integer(), "pending");
+  group_.vanished_pending += reply[1].integer();
   fill(batch, reply[0]);
   std::ranges::sort(batch.inputs, {}, &Input::position);
   return true;
+}
+
+// A replay has long lost its place among its key's entries, so it is not parked.
+Result<bool> Reader::read_replays(Batch& batch, size_t count_max) {
+  VALUE_OR_RETURN(streams, group_.call(group_.script(lua::read_new).with(count_max, 1), batch.arena));
+  fill(batch, streams[0][1]);
+  if (!batch.inputs.empty()) lines_.look_soon();
+  return !batch.inputs.empty();
 }
 
 Result<bool> Reader::read_new(Batch& batch, size_t count_max) {
@@ -96,47 +104,55 @@ Result<bool> Reader::read_new(Batch& batch, size_t count_max) {
 }
 
 // Each read ends by watching the permits for the next, so the check costs no round trip. The script is
-// slower, because payloads pass through Lua, but works after the permits changed and on a full server.
+// slower, because payloads pass through Lua, but works after the permits changed, on a full server
+// and while a cluster moves the slot.
 Result<Reply> Reader::take_new(size_t count_max, Arena& arena) {
   const Subscription& subscription = group_.subscription;
-  const std::string watch = Command("WATCH", group_.permits).bytes() +
-                            Command("HEXISTS", group_.permits, "permit:" + group_.name).bytes();
-  const std::string read = Command("MULTI").bytes() +
-                           Command("XREADGROUP", "GROUP", subscription.group, "ackbridge:" + group_.name,
-                                   "COUNT", count_max, "STREAMS", subscription.name, ">")
-                               .bytes() +
-                           Command("EXEC").bytes();
   const bool was_watching = is_watching_;
-  const std::string request = was_watching ? read + watch : watch;
-  const std::string_view part = request;
+  std::string request;
+  if (was_watching) {
+    for (const Command& command :
+         {Command("MULTI"), group_.script(lua::audit).command(),
+          Command("XREADGROUP", "GROUP", subscription.group, "ackbridge:" + group_.name, "COUNT", count_max,
+                  "STREAMS", subscription.name, ">"),
+          Command("EXEC")}) {
+      request += command.bytes();
+    }
+  }
+  request += Command("WATCH", group_.permits).bytes();
+  request += Command("HEXISTS", group_.permits, "permit:" + group_.name).bytes();
 
-  const std::scoped_lock lock(group_.link_mutex);
-  VALUE_OR_RETURN(replies, group_.link.exchange({&part, 1}, was_watching ? 5 : 2, arena));
+  std::unique_lock lock(group_.link_mutex);
+  VALUE_OR_RETURN(replies, group_.link.exchange(request, was_watching ? 6 : 2, arena));
+  lock.unlock();
   is_watching_ = replies[replies.size() - 2].is(Reply::Type::text) && replies.back().integer() == 1;
   if (was_watching) {
+    // Without MULTI the read ran by itself, and its entries must not be skipped.
     if (replies[0].is(Reply::Type::error)) return group_.link.explain(replies[0]);
-    const Reply result = replies[2][0];
-    if (result.is(Reply::Type::error)) return group_.link.explain(result, subscription.name);
-    if (replies[2].is(Reply::Type::array)) return result;
+    const Reply results = replies[3];
+    group_.vanished_unread += results[0][1].integer();
+    if (results[1].is(Reply::Type::error)) return group_.link.explain(results[1], subscription.name);
+    if (results.is(Reply::Type::array)) return results[1];
   }
-  return group_.link.call(group_.script(lua::read_new).with(count_max).command(), arena);
+  RETURN_IF_FAILED(group_.audit(arena));
+  return group_.call(group_.script(lua::read_new).with(count_max, 0), arena);
 }
 
 void Reader::fill(Batch& batch, Reply entries) {
   const auto& key_of = group_.subscription.key_of;
   batch.inputs.reserve(entries.elements().size());
   for (const Reply entry : entries.elements()) {
-    const auto texts = entry[1].elements();
-    const std::span fields = batch.arena.make<Field>(texts.size() / 2);
-    size_t bytes = sizeof(Input) + (texts.size() + 3) * sizeof(Reply) + fields.size_bytes();
-    for (size_t index = 0; index < fields.size(); ++index) {
-      fields[index] = {texts[2 * index].text(), texts[2 * index + 1].text()};
-      bytes += fields[index].name.size() + fields[index].value.size();
-    }
-
     Input& input = batch.inputs.emplace_back();
     input.id = entry[0].text();
     input.position = position_of(input.id);
+    auto fields = fields_of(entry, batch.arena);
+    size_t bytes = sizeof(Input) + (2 * fields.size() + 3) * sizeof(Reply) + fields.size_bytes();
+    for (const Field& field : fields) bytes += field.name.size() + field.value.size();
+    if (is_replay(input.position)) {
+      const DeadEntry dead = split_dead_letter(fields);
+      fields = dead.original;
+      if (!dead.id.empty()) input.id = dead.id;
+    }
     input.failures = entry[2].integer();
     input.message.entry = fields;
     if (const auto made = decoder_.decode(input.message, batch.arena); !made) {
@@ -162,7 +178,7 @@ Status Reader::park(Batch& batch) {
   if (!group_.subscription.key_of || batch.inputs.empty() || !lines_.may_wait()) return {};
   Script script = group_.script_with_lines(lua::park).with(batch.inputs.size());
   for (const Input& input : batch.inputs) script.with(Lines::tag_of(input));
-  for (const Input& input : batch.inputs) script.with(input.id, input.failures);
+  for (const Input& input : batch.inputs) script.with(id_of(input.position), input.failures);
   Arena arena;
   VALUE_OR_RETURN(parked, group_.call(script, arena));
   for (const Reply index : parked.elements()) {
@@ -197,7 +213,7 @@ Status Reader::start_waiting() {
   std::string after = std::exchange(newest_id_, {});
   if (after.empty()) {
     Arena arena;
-    VALUE_OR_RETURN(position, group_.call(group_.script(lua::position), arena));
+    VALUE_OR_RETURN(position, group_.audit(arena));
     after = position[0].text();
   }
   const Command command("XREAD", "COUNT", 1, "BLOCK", block_time.count(), "STREAMS", group_.subscription.name,
@@ -211,7 +227,11 @@ Status Reader::finish_waiting() {
   Arena arena;
   const auto reply = waiting_.connection().receive(arena);
   if (!reply) return waiting_.explain(reply.error());
-  if (reply->is(Reply::Type::error)) return waiting_.explain(*reply, group_.subscription.name);
+  if (is_redirection(*reply)) {
+    // The next read follows it; until the move is over, waiting is polling.
+    std::this_thread::sleep_for(Millis(20));
+  } else if (reply->is(Reply::Type::error))
+    return waiting_.explain(*reply, group_.subscription.name);
   waiting_since_.reset();
   return {};
 }

@@ -18,7 +18,7 @@ class Reader {
  public:
   Reader(const std::shared_ptr<Server>& server, Group& group, Lines& lines);
 
-  Status connect() { return waiting_.connect(); }
+  Link& waiting_link() { return waiting_; }
   void expect_adopted() { has_adopted_ = true; }
   Result<std::unique_ptr<Batch>> read(size_t count_max, size_t bytes_max, Millis wait);
 
@@ -27,6 +27,7 @@ class Reader {
   Result<bool> read_any(Batch& batch, size_t count_max, size_t bytes_max);
   Result<bool> read_adopted(Batch& batch, size_t count_max, size_t bytes_max);
   Result<bool> read_due(Batch& batch, size_t count_max, size_t bytes_max);
+  Result<bool> read_replays(Batch& batch, size_t count_max);
   Result<bool> read_new(Batch& batch, size_t count_max);
 
   Result<Reply> take_new(size_t count_max, Arena& arena);

@@ -23,7 +23,7 @@ class StreamSink final : public Sink {
  public:
   StreamSink(const std::shared_ptr<Server>& server, const Destinations& destinations)
       : destinations_(destinations),
-        prefix_(key_prefix(leading_stream(destinations))),
+        prefix_(receipt_prefix(leading_stream(destinations), server->is_cluster())),
         committing_(server, leading_stream(destinations), Link::Kind::roaming),
         keeping_(server, leading_stream(destinations), Link::Kind::roaming) {}
 
@@ -32,19 +32,23 @@ class StreamSink final : public Sink {
     permits_ = permits_key(tenure.epoch);
     receipts_ = receipts_key(tenure.epoch);
     transaction_.emplace(destinations_, permits_);
-    return keeping_.call(
-        Script{lua::sink_open, Command(permits_)}.with(permit(name), tenure.incarnation).command());
+    const Script script{lua::sink_open, Command(permits_, receipts_),
+                        Command(permit(name), tenure.incarnation)};
+    RETURN_IF_FAILED(keeping_.call(script.command()));
+    return keeping_.confirm();
   }
 
   Status commit(const Outbox& outputs, const Receipt& receipt) override {
     transaction_->add(outputs);
-    return transaction_->commit(
+    RETURN_IF_FAILED(transaction_->commit(
         committing_, Script{lua::sink_commit, Command(permits_, receipts_),
-                            Command(permit(name_), receipt_head(name_, receipt.number) + receipt.bytes)});
+                            Command(permit(name_), receipt_head(name_, receipt.number) + receipt.bytes)}));
+    return committing_.confirm();
   }
 
   Status revoke(std::string_view name) override {
-    return keeping_.call(Command("HDEL", permits_, permit(name)));
+    RETURN_IF_FAILED(keeping_.call(Command("HDEL", permits_, permit(name))));
+    return confirm_all();
   }
 
   Result<std::vector<Signer>> signers() override {
@@ -76,6 +80,8 @@ class StreamSink final : public Sink {
       const std::string_view rest = member.text().substr(name.size() + 1);
       receipts.push_back({to_number(rest), std::string(rest.substr(number_digits + 1))});
     }
+    // The caller will acknowledge their inputs, and their writer may have died before a replica had them.
+    if (!receipts.empty()) RETURN_IF_FAILED(confirm_all());
     return receipts;
   }
 
@@ -89,6 +95,14 @@ class StreamSink final : public Sink {
   }
 
  private:
+  // WAIT covers only its own connection's writes, but a replica that has one has all that came before.
+  Status confirm_all() {
+    VALUE_OR_RETURN(required, keeping_.replicas_required());
+    if (required == 0) return {};
+    RETURN_IF_FAILED(keeping_.call(Command("HINCRBY", permits_, "writes", 1)));
+    return keeping_.confirm();
+  }
+
   static std::string permit(std::string_view name) { return std::string(permit_prefix).append(name); }
 
   // A bound between the receipts `number` and `number + 1`.

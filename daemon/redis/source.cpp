@@ -1,19 +1,16 @@
 #include "redis/source.h"
 
+#include <algorithm>
+
+#include "core/log.h"
 #include "core/random.h"
+#include "redis/entry.h"
 #include "redis/lua.h"
 #include "redis/reader.h"
 #include "redis/transaction.h"
 
 namespace ackbridge::redis {
 namespace {
-
-Subscription with_dead_letters(Subscription subscription) {
-  if (subscription.dead_letter_stream.empty()) {
-    subscription.dead_letter_stream = subscription.name + ":dead:" + subscription.group;
-  }
-  return subscription;
-}
 
 // Dead letters are one more slot, after the route's.
 Destinations with_slot(Destinations destinations, const std::string& stream) {
@@ -26,7 +23,7 @@ class StreamSource final : public Source {
   StreamSource(const std::shared_ptr<Server>& server, const Subscription& subscription,
                const Destinations& local)
       : server_(server),
-        group_(server, with_dead_letters(subscription)),
+        group_(server, subscription, Link::Kind::pinned),
         reader_(server, group_, lines_),
         committing_(server, subscription.name, Link::Kind::pinned),
         transaction_(with_slot(local, subscription_.dead_letter_stream), group_.ledger),
@@ -35,28 +32,31 @@ class StreamSource final : public Source {
 
   Result<Tenure> open(std::string_view name, std::string_view destination) override {
     group_.name = name;
-    // Before the incarnation is read: should the server change in between, these connections are dead.
-    RETURN_IF_FAILED(committing_.connect());
-    RETURN_IF_FAILED(reader_.connect());
+    for (Link* link : {&committing_, &reader_.waiting_link(), &group_.link})
+      RETURN_IF_FAILED(link->connect());
+    const std::string incarnation = group_.link.connection().incarnation;
+    if (committing_.connection().incarnation != incarnation) {
+      return committing_.explain({Fault::outage, "the server changed while connecting"});
+    }
     RETURN_IF_FAILED(vet_stream(group_.link, subscription_.name));
-    Arena arena;
-    VALUE_OR_RETURN(process, group_.call(Command("INFO", "server"), arena));
-    VALUE_OR_RETURN(history, group_.call(Command("INFO", "replication"), arena));
 
+    Arena arena;
     const std::string known = server_->known_epoch(group_.prefix);
+    const std::string token = random_token();
     const char* start = subscription_.start_at_newest && known.empty() ? "$" : "0";
     VALUE_OR_RETURN(reply, group_.call(group_.script_with_lines(lua::open).with(
-                                           start, random_token(), subscription_.lease.count(), destination),
+                                           start, token, subscription_.lease.count(), destination),
                                        arena));
-    Tenure tenure{std::string(reply[0].text()), std::string(reply[1].text()),
-                  fmt::format("{}-{}", info_value(process.text(), "run_id"),
-                              info_value(history.text(), "master_replid"))};
+    Tenure tenure{std::string(reply[0].text()), std::string(reply[1].text()), incarnation};
     if (tenure.former_epoch.empty() && known != tenure.epoch) tenure.former_epoch = known;
     server_->remember_epoch(group_.prefix, tenure.epoch);
     if (reply[2].integer() == 1 && !tenure.former_epoch.empty()) {
       log::warn("route `{}`: group `{}` of stream `{}` was gone; it starts again at the oldest entry",
                 subscription_.route, subscription_.group, subscription_.name);
     }
+    // Receipts are found by the epoch, so a failover should not forget it. A source goes on without replicas.
+    if (tenure.epoch == token) std::ignore = group_.link.confirm();
+    RETURN_IF_FAILED(group_.audit(arena));
     return tenure;
   }
 
@@ -76,7 +76,7 @@ class StreamSource final : public Source {
       Arena arena;
       VALUE_OR_RETURN(reply, group_.call(group_.script_with_lines(lua::adopt).with(name), arena));
       if (reply[0].integer() == 0) return {};
-      group_.count_vanished(reply[1].integer(), "pending");
+      group_.vanished_pending += reply[1].integer();
     }
   }
 
@@ -87,7 +87,8 @@ class StreamSource final : public Source {
         return fail(Fault::fenced, "another consumer holds the lock of stream `{}`", subscription_.name);
     }
     VALUE_OR_RETURN(batch, reader_.read(count_max, bytes_max, wait));
-    unsettled_ += std::ssize(batch->inputs);
+    unsettled_ += std::ranges::count(batch->inputs, false,
+                                     [](const Input& input) { return is_replay(input.position); });
     return std::move(batch);
   }
 
@@ -95,17 +96,21 @@ class StreamSource final : public Source {
 
   Status settle(const Settlement& settlement) override {
     Command acks;
+    Command replay_acks;
     Command waits;
+    int64_t settled = 0;
     dead_letters_.clear();
     for (const Verdict& verdict : settlement.verdicts) {
       const Input& input = *verdict.input;
+      const bool replayed = is_replay(input.position);
+      if (!replayed) ++settled;
       if (verdict.kind == Verdict::Kind::retry) {
-        waits.add(input.id, Lines::tag_of(input), verdict.failures, verdict.delay.count());
+        waits.add(id_of(input.position), Lines::tag_of(input), verdict.failures, verdict.delay.count());
       } else if (verdict.kind == Verdict::Kind::hold) {
-        waits.add(input.id, Lines::tag_of(input), input.failures, "");
+        waits.add(id_of(input.position), Lines::tag_of(input), input.failures, "");
       } else {
         if (verdict.kind == Verdict::Kind::dead_letter) RETURN_IF_FAILED(add_dead_letter(verdict));
-        acks.add(input.id);
+        replayed ? replay_acks.add(id_of(input.position)) : acks.add(input.id);
       }
     }
     if (settlement.outputs != nullptr && !settlement.outputs->empty()) transaction_.add(*settlement.outputs);
@@ -114,11 +119,12 @@ class StreamSource final : public Source {
     // Without entries to add there is no MULTI, which a full server may refuse.
     const bool adds = !transaction_.empty();
     Script script = waits.size() == 0 ? group_.script(lua::settle) : group_.script_with_lines(lua::settle);
-    script.with(adds ? 1 : 0, settlement.receipt, unsettled_.load(), acks.size(), acks, waits);
+    script.with(adds ? 1 : 0, settlement.receipt, unsettled_.load(), acks.size(), replay_acks.size(), acks,
+                replay_acks, waits);
     const std::scoped_lock lock(committing_mutex_);
     RETURN_IF_FAILED(adds ? transaction_.commit(committing_, std::move(script))
                           : committing_.call(script.command()));
-    unsettled_ -= std::ssize(settlement.verdicts);
+    unsettled_ -= settled;
     lines_.settle(settlement.verdicts);
     return {};
   }
@@ -144,14 +150,10 @@ class StreamSource final : public Source {
 
   Result<Backlog> survey() override {
     Arena arena;
-    VALUE_OR_RETURN(position, group_.call(group_.script(lua::position), arena));
-    Backlog backlog{.pending = static_cast<uint64_t>(position[1].integer())};
-    if (position[2].is(Reply::Type::integer)) backlog.lag = position[2].integer();
-    // A dead-letter stream that is unusable stops the route only when there is a dead letter.
-    const std::scoped_lock lock(group_.link_mutex);
-    VALUE_OR_RETURN(length, group_.link.ask(Command("XLEN", subscription_.dead_letter_stream), arena));
-    backlog.dead_letters = length.integer();
-    backlog.vanished = group_.vanished.exchange(0);
+    if (subscription_.trim_consumed) RETURN_IF_FAILED(group_.call(group_.script(lua::trim)));
+    RETURN_IF_FAILED(group_.audit(arena));
+    VALUE_OR_RETURN(backlog, group_.backlog());
+    backlog.vanished = group_.report_vanished();
     return backlog;
   }
 
@@ -176,7 +178,7 @@ class StreamSource final : public Source {
       const auto chunk = positions.first(std::min<size_t>(positions.size(), 1000));
       positions = positions.subspan(chunk.size());
       Script script = group_.script(lua::acknowledged);
-      for (const Position position : chunk) script.with(fmt::format("{}-{}", position.high, position.low));
+      for (const Position position : chunk) script.with(id_of(position));
       Arena arena;
       VALUE_OR_RETURN(reply, group_.call(script, arena));
       if (reply.integer() == 0) return false;
@@ -188,12 +190,8 @@ class StreamSource final : public Source {
   static constexpr std::string_view progress_prefix = "progress:";
 
   Status add_dead_letter(const Verdict& verdict) {
-    const Input& input = *verdict.input;
     const std::string attempts = std::to_string(verdict.failures);
-    std::vector fields(input.message.entry.begin(), input.message.entry.end());
-    fields.insert(fields.end(),
-                  {Field{"dead:reason", verdict.reason}, Field{"dead:route", subscription_.route},
-                   Field{"dead:id", input.id}, Field{"dead:attempts", attempts}});
+    const auto fields = dead_letter_fields(*verdict.input, verdict.reason, subscription_.route, attempts);
     return dead_letters_.add({.slot = dead_letter_slot_, .message = {.entry = fields}},
                              *dead_letter_encoder_);
   }
@@ -202,7 +200,7 @@ class StreamSource final : public Source {
   Group group_;
   const Subscription& subscription_ = group_.subscription;
   Lines lines_;
-  std::atomic<int64_t> unsettled_ = 0;
+  std::atomic<int64_t> unsettled_ = 0;  // Of the stream itself.
 
   Reader reader_;
   bool is_leading_ = false;

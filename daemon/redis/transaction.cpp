@@ -44,7 +44,7 @@ Status Transaction::send(Link& link, Script& closing) {
   parts_.emplace_back(tail);
 
   Arena arena;
-  VALUE_OR_RETURN(replies, link.exchange(parts_, order_.size() + 4, arena));
+  VALUE_OR_RETURN(replies, link.request(parts_, order_.size() + 4, arena));
   // Either way: the opening script's reply, one for each XADD, and the closing script's.
   const bool ran = replies.back().is(Reply::Type::array);
   const auto results = ran ? replies.back().elements() : replies.subspan(1, order_.size() + 2);
@@ -52,7 +52,7 @@ Status Transaction::send(Link& link, Script& closing) {
 
   for (size_t index = 0; index < order_.size(); ++index) {
     const Reply result = results[index + 1];
-    if (result.is(Reply::Type::error)) return explain(link, result, streams_[order_[index]]);
+    if (result.is(Reply::Type::error)) return explain_refusal(link, result, streams_[order_[index]].key);
   }
   for (const Reply result : {replies.front(), results.front(), results.back()}) {
     if (result.is(Reply::Type::error)) return link.explain(result);
@@ -60,11 +60,11 @@ Status Transaction::send(Link& link, Script& closing) {
   return link.explain(replies.back());
 }
 
-std::unexpected<Error> Transaction::explain(Link& link, Reply error, const Stream& stream) const {
+std::unexpected<Error> explain_refusal(Link& link, Reply error, std::string_view key) {
   if (error.is_error("WRONGTYPE")) {
-    if (Status vetted = vet_stream(link, stream.key); !vetted) return std::unexpected(vetted.error());
+    if (Status vetted = vet_stream(link, key); !vetted) return std::unexpected(vetted.error());
   }
-  return link.explain(error, stream.key);
+  return link.explain(error, key);
 }
 
 Status vet_stream(Link& link, std::string_view key) {

@@ -31,7 +31,6 @@ class Transaction {
   };
 
   Status send(Link& link, Script& closing);
-  std::unexpected<Error> explain(Link& link, Reply error, const Stream& stream) const;
 
   std::string ledger_;
   std::vector<Stream> streams_;
@@ -42,6 +41,9 @@ class Transaction {
 
 // Fails, naming the key and its type, unless `key` is missing or a stream that we may use.
 Status vet_stream(Link& link, std::string_view key);
+
+// The error for an XADD that the server refused.
+std::unexpected<Error> explain_refusal(Link& link, Reply error, std::string_view key);
 
 // The first stream of `destinations` in alphabetical order. Keys that are about them all share its slot.
 std::string leading_stream(const Destinations& destinations);

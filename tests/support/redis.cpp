@@ -60,7 +60,17 @@ std::string password_in(const Words& arguments) {
   return option == arguments.end() ? "" : option[1];
 }
 
+std::string redis_program() {
+  const char* chosen = std::getenv("ACKBRIDGE_REDIS_SERVER");
+  return chosen != nullptr ? chosen : "redis-server";
+}
+
 }  // namespace
+
+bool is_redis_6() {
+  static const bool answer = run({{redis_program(), "--version"}}).output.contains(" v=6.");
+  return answer;
+}
 
 const RedisReply& RedisReply::field(std::string_view name) const {
   for (size_t i = 0; i + 1 < items.size(); i += 2) {
@@ -145,9 +155,7 @@ RedisServer::RedisServer(Words arguments)
 }
 
 void RedisServer::start() {
-  const char* chosen = std::getenv("ACKBRIDGE_REDIS_SERVER");
-  Command command{.arguments = {chosen != nullptr ? chosen : "redis-server", folder_.path("redis.conf")},
-                  .folder = folder_.path()};
+  Command command{.arguments = {redis_program(), folder_.path("redis.conf")}, .folder = folder_.path()};
   command.arguments.insert(command.arguments.end(), arguments_.begin(), arguments_.end());
   process_.emplace(command);
   const auto serves = [&] {

@@ -96,4 +96,7 @@ class RedisServer {
   RedisClient client_;
 };
 
+// Whether that program is Redis 6, which keeps no counts of a stream's entries.
+bool is_redis_6();
+
 }  // namespace ackbridge::test

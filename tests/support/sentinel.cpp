@@ -16,7 +16,7 @@ void await(const char* what, const Condition& condition) {
 
 }  // namespace
 
-std::string sentinel_config(RedisServer& sentinel, uint16_t port) {
+std::string watch_primary(RedisServer& sentinel, uint16_t port) {
   sentinel.client().try_call({"SENTINEL", "REMOVE", "main"});
   sentinel.call({"SENTINEL", "MONITOR", "main", "127.0.0.1", std::to_string(port), "1"});
   sentinel.call({"SENTINEL", "SET", "main", "down-after-milliseconds", "600000"});
@@ -25,7 +25,7 @@ std::string sentinel_config(RedisServer& sentinel, uint16_t port) {
 
 SentinelGroup::SentinelGroup() : nodes_{node(), node()} {
   attach_replica();
-  settings_ = sentinel_config(sentinel_, primary().port());
+  settings_ = watch_primary(sentinel_, primary().port());
 }
 
 void SentinelGroup::attach_replica() {

@@ -35,6 +35,6 @@ class SentinelGroup {
 };
 
 // Has `sentinel` watch the server on `port` as `main`. Returns the entry under `brokers:`.
-std::string watch(RedisServer& sentinel, uint16_t port);
+std::string watch_primary(RedisServer& sentinel, uint16_t port);
 
 }  // namespace ackbridge::test

@@ -15,28 +15,30 @@ group.start_writing()
 local is_waiting = name == lines.consumer()
 if is_waiting then
   redis.call('DEL', lines.due, lines.entries)
+  lines.create()
 end
 
 local _, heir = members.consumers_of(group.caller)
-for _, consumer in ipairs({ name, members.consumers_of(name) }) do
-  local claim = { 'XCLAIM', group.stream, group.name, heir, 0 }
-  local pending = redis.call('XPENDING', group.stream, group.name, '-', '+', 1000, consumer)
-  if #pending > 0 then
-    for _, entry in ipairs(pending) do
-      claim[#claim + 1] = entry[1]
+for _, stream in ipairs(group.streams) do
+  for _, consumer in ipairs({ name, members.consumers_of(name) }) do
+    local claim = { 'XCLAIM', stream, group.name, heir, 0 }
+    local pending = redis.call('XPENDING', stream, group.name, '-', '+', 1000, consumer)
+    if #pending > 0 then
+      for _, entry in ipairs(pending) do
+        claim[#claim + 1] = entry[1]
+      end
+      -- Another program's deliveries are not failures of our handler.
+      if consumer == name and not members.epoch_of(name) then
+        claim[#claim + 1] = 'RETRYCOUNT'
+        claim[#claim + 1] = 1
+      end
+      claim[#claim + 1] = 'JUSTID'
+      return { #pending, #pending - #redis.call(unpack(claim)) }
     end
-    -- Another program's deliveries are not failures of our handler.
-    if consumer == name and not is_waiting then
-      claim[#claim + 1] = 'RETRYCOUNT'
-      claim[#claim + 1] = 1
-    end
-    claim[#claim + 1] = 'JUSTID'
-    return { #pending, #pending - #redis.call(unpack(claim)) }
   end
 end
 
 if not is_waiting then
-  redis.call('XGROUP', 'DELCONSUMER', group.stream, group.name, name)
   members.remove(name)
 end
 return { 0, 0 }

@@ -1,13 +1,22 @@
 -- Module: the consumer group that a source's script works on.
--- Every such script takes KEYS stream, permits, ledger and ARGV group, name first.
+-- Every such script takes KEYS stream, permits, ledger, replays and ARGV group, name first.
 local group = {
   stream = KEYS[1],
   permits = KEYS[2],
   ledger = KEYS[3],
+  replays = KEYS[4],
+  streams = { KEYS[1], KEYS[4] },
+  replay_prefix = '18446744073709550000-', -- of the ids in `replays`
   name = ARGV[1],
   caller = ARGV[2],
   consumer = 'ackbridge:' .. ARGV[2],
 }
+
+---@param id string
+---@return string
+function group.stream_of(id)
+  return id:sub(1, #group.replay_prefix) == group.replay_prefix and group.replays or group.stream
+end
 
 ---@param name string
 ---@return boolean

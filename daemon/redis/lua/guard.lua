@@ -1,21 +1,20 @@
 -- Module: the end of a transaction that began with guard_open.lua. MULTI has no rollback, so this is one.
+local record = require('record')
 local guard = {}
 
 ---@param stream string
 ---@param count integer
 local function remove_newest(stream, count)
+  local facts = redis.pcall('XINFO', 'STREAM', stream)
   for _ = 1, count do
     redis.call('XDEL', stream, redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1][1])
   end
-  -- Readers would take entries that were added and are not there for lost. Redis 6 keeps no such count.
-  local facts = redis.pcall('XINFO', 'STREAM', stream)
-  local last_id
-  for at = 1, #facts, 2 do
-    if facts[at] == 'last-generated-id' then
-      last_id = facts[at + 1]
-    elseif facts[at] == 'entries-added' then
-      redis.pcall('XSETID', stream, last_id, 'ENTRIESADDED', facts[at + 1] - count)
-    end
+  -- Readers would take the deletions for losses. Redis 6 keeps no such records, and none can go back to 0-0.
+  facts = record(facts)
+  if facts['entries-added'] then
+    local deleted = facts['max-deleted-entry-id']:gsub('^0%-0$', '0-1')
+    local added = facts['entries-added'] - count
+    redis.pcall('XSETID', stream, facts['last-generated-id'], 'ENTRIESADDED', added, 'MAXDELETEDID', deleted)
   end
 end
 

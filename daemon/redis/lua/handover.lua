@@ -16,12 +16,13 @@ end
 ---@param deliveries integer? nil if the caller has no right to it
 function handover.take(id, deliveries)
   count_left = count_left - 1
-  local entry = redis.call('XRANGE', group.stream, id, id)[1]
+  local stream = group.stream_of(id)
+  local entry = redis.call('XRANGE', stream, id, id)[1]
   if not entry then
-    redis.call('XACK', group.stream, group.name, id)
+    redis.call('XACK', stream, group.name, id)
     vanished = vanished + 1
   elseif deliveries then
-    redis.call('XCLAIM', group.stream, group.name, group.consumer, 0, id, 'JUSTID')
+    redis.call('XCLAIM', stream, group.name, group.consumer, 0, id, 'JUSTID')
     for _, text in ipairs(entry[2]) do
       bytes_left = bytes_left - #text
     end

@@ -1,11 +1,11 @@
 -- The other names with a permit or entries, as {name, expired, holds entries, destination}.
 -- ARGV[3] is the lease, by which other programs' consumers are judged.
 local group = require('group')
-local info = require('info')
 local lines = require('lines')
 local members = require('members')
+local record = require('record')
 
-local ledger = info.record(redis.call('HGETALL', group.ledger))
+local ledger = record(redis.call('HGETALL', group.ledger))
 local now = group.now()
 local holders, pending = {}, {}
 for field in pairs(ledger) do
@@ -20,9 +20,11 @@ for consumer, facts in pairs(members.consumers() or {}) do
   if name then
     pending[name] = (pending[name] or 0) + facts.pending
   elseif members.epoch_of(consumer) then
+    local is_former = members.epoch_of(consumer) ~= redis.call('HGET', group.permits, 'epoch')
     -- If someone has deleted the lines, adoption is what brings their entries back.
-    if facts.pending > redis.call('ZCARD', lines.entries) * redis.call('EXISTS', lines.due) then
-      holders[#holders + 1] = { consumer, 1, 1, '' }
+    local listed = redis.call('ZCARD', lines.due) > 1 and redis.call('ZCARD', lines.entries) - 1 or 0
+    if is_former or facts.pending > math.max(listed, 0) then
+      holders[#holders + 1] = { consumer, 1, math.min(facts.pending, 1), '' }
     end
   elseif facts.pending > 0 then
     holders[#holders + 1] = { consumer, facts.idle > tonumber(ARGV[3]) and 1 or 0, 1, '' }

@@ -4,8 +4,8 @@
 local group = require('group')
 local ids = require('ids')
 local lines = {
-  due = KEYS[4], -- tags, scored by the time at which they are due
-  entries = KEYS[5], -- tag .. sortable id
+  due = KEYS[5], -- tags, scored by the time at which they are due
+  entries = KEYS[6], -- tag .. sortable id
 }
 
 ---@type string?
@@ -15,6 +15,13 @@ local consumer
 function lines.consumer()
   consumer = consumer or 'ackbridge-waiting:' .. redis.call('HGET', group.permits, 'epoch')
   return consumer
+end
+
+-- A cluster that moves a slot serves a command only where all of its keys exist, so each set has a member
+-- that is no line.
+function lines.create()
+  redis.call('ZADD', lines.due, '+inf', '')
+  redis.call('ZADD', lines.entries, 0, '')
 end
 
 ---@param tag string
@@ -29,7 +36,7 @@ end
 ---@param failures integer
 function lines.join(tag, id, failures)
   redis.call('ZADD', lines.entries, 0, tag .. ids.sortable(id))
-  redis.call('XCLAIM', group.stream, group.name, lines.consumer(), 0, id, 'RETRYCOUNT', failures + 1, 'JUSTID')
+  redis.call('XCLAIM', group.stream_of(id), group.name, lines.consumer(), 0, id, 'RETRYCOUNT', failures + 1, 'JUSTID')
 end
 
 return lines

@@ -24,10 +24,17 @@ function members.epoch_of(consumer)
   return consumer:match('^ackbridge%-waiting:(.*)')
 end
 
--- Nil if the group is missing.
+-- Nil if the group is missing. `pending` counts replays too.
 ---@return table<string, table<string, any>>?
 function members.consumers()
-  return info.by_name('CONSUMERS', group.stream, group.name)
+  local consumers = info('CONSUMERS', group.stream, group.name)
+  if consumers then
+    for name, facts in pairs(info('CONSUMERS', group.replays, group.name) or {}) do
+      facts.pending = facts.pending + (consumers[name] and consumers[name].pending or 0)
+      consumers[name] = facts
+    end
+  end
+  return consumers
 end
 
 ---@param lease string in milliseconds
@@ -46,8 +53,10 @@ end
 -- Only for a name that holds nothing: deleting a consumer forgets its pending entries.
 ---@param name string
 function members.remove(name)
-  for _, consumer in ipairs({ members.consumers_of(name) }) do
-    redis.call('XGROUP', 'DELCONSUMER', group.stream, group.name, consumer)
+  for _, stream in ipairs(group.streams) do
+    for _, consumer in ipairs({ name, members.consumers_of(name) }) do
+      redis.call('XGROUP', 'DELCONSUMER', stream, group.name, consumer)
+    end
   end
   redis.call('HDEL', group.ledger, 'destination:' .. name, 'expires:' .. name)
 end

@@ -7,10 +7,12 @@ if not group.permitted(group.caller) then
   return group.fenced()
 end
 local _, adopted = members.consumers_of(group.caller)
-for _, entry in ipairs(redis.call('XPENDING', group.stream, group.name, '-', '+', handover.room(), adopted)) do
-  if handover.room() == 0 then
-    break
+for _, stream in ipairs(group.streams) do
+  for _, entry in ipairs(redis.call('XPENDING', stream, group.name, '-', '+', handover.room(), adopted)) do
+    if handover.room() == 0 then
+      break
+    end
+    handover.take(entry[1], entry[4])
   end
-  handover.take(entry[1], entry[4])
 end
 return handover.reply()

@@ -19,7 +19,7 @@ for at = 5, #ARGV do
         break
       end
       local id = ids.plain(member:sub(#tag + 1))
-      local pending = redis.call('XPENDING', group.stream, group.name, id, id, 1, lines.consumer())[1]
+      local pending = redis.call('XPENDING', group.stream_of(id), group.name, id, id, 1, lines.consumer())[1]
       handover.take(id, pending and pending[4])
       redis.call('ZREM', lines.entries, member)
     end

@@ -1,12 +1,13 @@
 -- Extends the caller's lease by ARGV[3].
 local group = require('group')
+local info = require('info')
 local lines = require('lines')
 local members = require('members')
 
 if not group.permitted(group.caller) then
   return group.fenced()
 end
-if not (members.consumers() or {})[lines.consumer()] then
+if not (info('CONSUMERS', group.stream, group.name) or {})[lines.consumer()] then
   return redis.error_reply('FENCED the group was deleted or made again')
 end
 group.start_writing()

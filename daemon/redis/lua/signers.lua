@@ -3,7 +3,7 @@
 local last = {}
 local below = '+'
 while true do
-  local receipt = redis.call('ZREVRANGEBYLEX', KEYS[2], below, '-', 'LIMIT', 0, 1)[1]
+  local receipt = redis.call('ZREVRANGEBYLEX', KEYS[2], below, '(', 'LIMIT', 0, 1)[1]
   if not receipt then
     return { redis.call('HGETALL', KEYS[1]), last }
   end

@@ -55,7 +55,9 @@ TEST_CASE_FIXTURE(RedisFixture, "a key's later entries wait in Redis behind its 
   CHECK(third.read().empty());
   must(third.settle(adopted, Kind::ack));
   CHECK(bodies_of(third.read_all(1)) == Words{"3"});
-  CHECK(redis.call({"EXISTS", due, "ackbridge:{in}:in:g:lines"}).integer == 0);
+  // Only the member that keeps each set from being empty is left.
+  for (const std::string& key : Words{due, "ackbridge:{in}:in:g:lines"})
+    CHECK(redis.call({"ZCARD", key}).integer == 1);
 }
 
 TEST_CASE_FIXTURE(RedisFixture, "keys keep their order through random reads, retries and crashes") {

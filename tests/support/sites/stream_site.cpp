@@ -61,7 +61,8 @@ class StreamSite final : public Site {
 
   std::vector<DeadLetter> dead_letters(const std::string& name, const std::string& group) override {
     std::vector<DeadLetter> letters;
-    for (const auto& entry : client().entries(fmt::format("{}:dead:{}", name, group))) {
+    const bool is_cluster = client().call({"INFO", "cluster"}).text.contains("cluster_enabled:1");
+    for (const auto& entry : client().entries((is_cluster ? "{" + name + "}" : name) + ":dead:" + group)) {
       letters.emplace_back(sample_of(entry).body, entry.field("dead:reason").value_or(""));
     }
     return letters;
@@ -71,8 +72,9 @@ class StreamSite final : public Site {
     Traces found;
     for (const auto& key : client().call({"KEYS", "ackbridge:*"}).items) {
       if (key.text.ends_with(":ledger")) found.consumer_names += names_in_ledger(key.text);
-      if (key.text.ends_with(":signers")) found.signers += client().call({"HLEN", key.text}).integer;
-      if (key.text.ends_with(":receipts")) found.receipts += client().call({"ZCARD", key.text}).integer;
+      // Each of these has one member that only keeps it from being empty.
+      if (key.text.ends_with(":signers")) found.signers += client().call({"HLEN", key.text}).integer - 1;
+      if (key.text.ends_with(":receipts")) found.receipts += client().call({"ZCARD", key.text}).integer - 1;
     }
     return found;
   }
