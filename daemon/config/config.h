@@ -31,7 +31,7 @@ struct Config {
   std::vector<Placed<std::string>> plugin_folders;  // Absolute.
   log::Level log_level = log::Level::info;
   bool log_json = false;
-  std::vector<Route> routes;
+  std::vector<Route> routes;  // A route that reads several streams is here once for each, side by side.
   std::vector<RouteTest> tests;
   std::vector<std::string> files;  // Every file that was read, those of `${file:...}` too. Absolute.
 };

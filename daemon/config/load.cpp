@@ -119,7 +119,7 @@ void read_config(Node root, Purpose purpose, Config& config, Diagnostics& diagno
   config.log_level = static_cast<log::Level>(file["log"]["level"].number);
   config.log_json = file["log"]["format"].text == "json";
   for (const Value& route : file["routes"].children)
-    config.routes.push_back(read_route(route, brokers, diagnostics));
+    std::ranges::move(read_route(route, brokers, diagnostics), std::back_inserter(config.routes));
   for (const Value& test : file["tests"].children)
     config.tests.push_back(read_test(test, config.routes, diagnostics));
   check_listeners_differ(file, diagnostics);

@@ -30,10 +30,15 @@ std::optional<Path> parse_path(const std::string& text) {
   return path;
 }
 
+size_t count_parts(const Value& route) {
+  return route.faulty ? 1 : std::max<size_t>(route["source"]["stream"].children.size(), 1);
+}
+
 class RouteReader {
  public:
-  RouteReader(const Value& section, const KnownBrokers& brokers, Diagnostics& diagnostics)
-      : section_(section), brokers_(brokers), diagnostics_(diagnostics) {}
+  // Reads the route as it is for the stream number `part` of its source.
+  RouteReader(const Value& section, size_t part, const KnownBrokers& brokers, Diagnostics& diagnostics)
+      : section_(section), part_(part), brokers_(brokers), diagnostics_(diagnostics) {}
 
   Route read() && {
     route_.name = section_.name;
@@ -65,6 +70,23 @@ class RouteReader {
     return nullptr;
   }
 
+  // This part's stream among `streams`. Empty after a mistake.
+  std::string pick_stream(const Value& streams, bool may_be_shared) {
+    const size_t count = streams.children.size();
+    const size_t parts = count_parts(section_);
+    if (streams.faulty) return {};
+    if (count == parts || (count == 1 && may_be_shared)) return streams.children[part_ % count].text;
+    if (count == 0) {
+      report(streams.place, fmt::format("{} is an empty list", streams.label), "name a stream");
+    } else {
+      report(streams.place,
+             fmt::format("{} names {} of them, and the source reads {}", streams.label, count, parts),
+             may_be_shared ? "name one stream, or one for each stream of the source"
+                           : "name one for each stream of the source, or remove the key");
+    }
+    return {};
+  }
+
   Endpoint read_endpoint(const Value& section) {
     const KnownBroker* broker = find_broker(section["broker"]);
     const Value& stream = section["stream"];
@@ -87,7 +109,7 @@ class RouteReader {
              fmt::format("write `{}:`, or name another broker", right));
       return {};
     }
-    return {chosen.text, stream.given, queue.given};
+    return {stream.given ? pick_stream(stream, true) : queue.text, stream.given, queue.given};
   }
 
   std::optional<Path> read_path(const Value& value) {
@@ -128,8 +150,10 @@ class RouteReader {
     if (endpoint.is_stream) {
       const Value& dead = section_["dead_letter"]["stream"];
       subscription.dead_letter_stream =
-          dead.given ? dead.text : fmt::format("{}:dead:{}", subscription.name, subscription.group);
-      if (subscription.dead_letter_stream == subscription.name) {
+          dead.given ? pick_stream(dead, false)
+                     : fmt::format("{}:dead:{}", subscription.name, subscription.group);
+      if (!subscription.name.empty() &&
+          std::ranges::contains(source["stream"].children, subscription.dead_letter_stream, &Value::text)) {
         report(dead.place,
                fmt::format("{} is the route's own source, so its dead letters would go round for ever",
                            dead.label),
@@ -220,6 +244,7 @@ class RouteReader {
   }
 
   const Value& section_;
+  const size_t part_;
   const KnownBrokers& brokers_;
   Diagnostics& diagnostics_;
   Route route_;
@@ -227,8 +252,20 @@ class RouteReader {
 
 }  // namespace
 
-Route read_route(const Value& route, const KnownBrokers& brokers, Diagnostics& diagnostics) {
-  return RouteReader(route, brokers, diagnostics).read();
+std::vector<Route> read_route(const Value& route, const KnownBrokers& brokers, Diagnostics& diagnostics) {
+  std::vector<Route> parts;
+  for (size_t part = 0; part < count_parts(route); ++part) {
+    Route next = RouteReader(route, part, brokers, diagnostics).read();
+    const auto reads_the_same = [&](const Route& other) { return other.source.name == next.source.name; };
+    if (next.source.name.empty() || std::ranges::none_of(parts, reads_the_same)) {
+      parts.push_back(std::move(next));
+      continue;
+    }
+    const Value& stream = route["source"]["stream"].children[part];
+    diagnostics.push_back({stream.place, fmt::format("{} reads {} twice", route.label, stream.quoted()),
+                           "list each stream once"});
+  }
+  return parts;
 }
 
 Place Route::place_of_option(const std::string& option, int line) const {

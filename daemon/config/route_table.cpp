@@ -37,7 +37,10 @@ Key failure_key(std::string_view name, std::string_view fallback, std::string_vi
 Keys source_keys() {
   return {
       {.name = "broker", .meaning = "The name of the broker to read from.", .required = true},
-      {.name = "stream", .meaning = "The stream to read, on a Redis broker. Created if missing."},
+      {.name = "stream",
+       .type = Type::names,
+       .meaning = "The stream to read, on a Redis broker; or a list, each with `workers` and an order of its "
+                  "own. Created if missing."},
       {.name = "queue", .meaning = "The queue to read, on a queue broker. Created if missing."},
       {.name = "group",
        .meaning = "The consumer group. Created if missing.",
@@ -56,7 +59,10 @@ Keys source_keys() {
 Keys slot_keys() {
   return {
       {.name = "broker", .meaning = "The name of the broker to write to.", .required = true},
-      {.name = "stream", .meaning = "The stream to write, on a Redis broker."},
+      {.name = "stream",
+       .type = Type::names,
+       .meaning =
+           "The stream to write, on a Redis broker; or a list, with one for each stream of the source."},
       {.name = "queue", .meaning = "The queue to write, on a queue broker."},
       {.name = "partition",
        .meaning = "A fixed partition of the queue.",
@@ -131,7 +137,9 @@ Keys route_keys() {
        .type = Type::section,
        .meaning = "Where a stream's dead letters go. A queue keeps its own.",
        .keys = {{.name = "stream",
-                 .meaning = "A stream on the source's broker.",
+                 .type = Type::names,
+                 .meaning =
+                     "A stream on the source's broker; or a list, with one for each stream of the source.",
                  .derived_fallback = "`<stream>:dead:<group>`"}}},
   };
 }

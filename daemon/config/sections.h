@@ -45,7 +45,8 @@ KnownBroker read_broker(const Value& broker, Config& config, Diagnostics& diagno
 
 // route_table.cpp and route.cpp
 Keys route_keys();
-Route read_route(const Value& route, const KnownBrokers& brokers, Diagnostics& diagnostics);
+// One for each stream of its source, all of the same name.
+std::vector<Route> read_route(const Value& route, const KnownBrokers& brokers, Diagnostics& diagnostics);
 
 // test_keys.cpp
 Keys test_keys();
