@@ -11,13 +11,29 @@ matching() { printf '%s\n' "${files[@]}" | grep -E "$1" || true; }
 
 if [[ ${1:-} == --format ]]; then
   matching '\.(c|cpp|h|hpp)$' | xargs -r clang-format -i
+  matching '\.(m?js|css)$' | xargs -r biome check --write --linter-enabled=false
+  matching '\.py$' | xargs -r ruff format --quiet --no-cache
   exit
 fi
+
+# What the compiler is given for each source: the group that includes it, or else the file itself.
+translation_units() {
+  local groups source
+  mapfile -t groups < <(jq -r '.[].file | select(contains("/Unity/"))' build/compile_commands.json)
+  matching '\.(c|cpp)$' | while read -r source; do
+    grep -lF "$source\"" "${groups[@]}" || echo "$source"
+  done | sort -u
+}
 
 status=0
 matching '\.(c|cpp|h|hpp)$' | xargs -r clang-format --dry-run --Werror || status=1
 matching '(^dev|^\.ci/run|\.sh)$' | xargs -r shellcheck --external-sources || status=1
-matching '\.(c|cpp)$' |
+matching '\.(m?js|css)$' | xargs -r biome check --error-on-warnings || status=1
+matching '\.py$' | xargs -r ruff check --quiet --no-cache || status=1
+if [[ -n $(matching '^daemon/admin/page/') ]]; then
+  tsc --project daemon/admin/page || status=1
+fi
+translation_units |
   xargs -r -n 1 -P "${JOBS:-$(nproc)}" clang-tidy -p build --quiet --extra-arg=-Wno-unknown-warning-option \
     2> >(grep -vE '^[0-9]+ warnings? generated\.$' >&2) || status=1
 [[ $status -eq 0 ]] && echo "lint: clean"
