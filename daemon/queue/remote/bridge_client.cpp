@@ -1,6 +1,7 @@
 #include "queue/remote/bridge_client.h"
 
 #include "core/json_text.h"
+#include "core/random.h"
 #include "http/url.h"
 #include "queue/payload/payload.h"
 #include "queue/remote/bridge_wire.h"
@@ -165,7 +166,51 @@ class BridgeSink final : public Sink {
   const Destinations destinations_;
 };
 
+class BridgeConsole final : public Console {
+ public:
+  explicit BridgeConsole(std::shared_ptr<Link> link) : caller_(std::move(link), "console") {
+    caller_.take_name(random_token());
+  }
+  ~BridgeConsole() override {
+    if (is_open_) std::ignore = caller_.call("close");
+  }
+
+  Status open(const Subscription& subscription) {
+    return caller_.call("open", subscription).transform([&] { is_open_ = true; });
+  }
+  Result<Backlog> backlog() override { return caller_.call<Backlog>("backlog"); }
+  Status set_paused(bool paused) override { return caller_.call("set_paused", paused); }
+  Status rewind(const Rewind& from) override {
+    if (const auto* id = std::get_if<std::string>(&from)) return caller_.call("rewind_to_id", *id);
+    const auto* time = std::get_if<WallTime>(&from);
+    return caller_.call("rewind_to_time", time != nullptr ? std::optional(*time) : std::nullopt);
+  }
+  Result<std::vector<DeadLetter>> dead_letters(std::string_view after, size_t count_max) override {
+    return caller_.call<std::vector<DeadLetter>>("dead_letters", after, count_max);
+  }
+  Result<size_t> replay(std::span<const std::string> ids) override {
+    return caller_.call<size_t>("replay", ids);
+  }
+  Result<size_t> purge(std::span<const std::string> ids) override {
+    return caller_.call<size_t>("purge", ids);
+  }
+  Result<std::vector<Sample>> follow(size_t count_max) override {
+    return caller_.call<std::vector<Sample>>("follow", count_max);
+  }
+
+ private:
+  Caller caller_;
+  bool is_open_ = false;
+};
+
 }  // namespace
+
+Result<std::unique_ptr<Console>> make_bridge_console(std::shared_ptr<Link> link,
+                                                     const Subscription& subscription) {
+  auto console = std::make_unique<BridgeConsole>(std::move(link));
+  RETURN_IF_FAILED(console->open(subscription));
+  return console;
+}
 
 std::unique_ptr<Source> make_bridge_source(std::shared_ptr<Link> link, Subscription subscription,
                                            Destinations local) {

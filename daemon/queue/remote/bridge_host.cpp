@@ -3,8 +3,7 @@
 #include <mutex>
 
 #include "queue/payload/names.h"
-#include "queue/remote/bridge_guests.h"
-#include "queue/remote/bridge_wire.h"
+#include "queue/remote/guest.h"
 
 namespace ackbridge::queue::remote {
 namespace {
@@ -30,7 +29,7 @@ class Host {
   }
 
  private:
-  using Key = std::pair<std::string, std::string>;  // A consumer name, and `source` or `sink`.
+  using Key = std::pair<std::string, std::string>;  // A consumer name, and a side.
 
   Result<std::string> call(const Key& key, std::string_view name, std::string_view arguments) {
     if (name == "open") return open(key, arguments);
@@ -51,8 +50,9 @@ class Host {
 
   Result<std::string> open(const Key& key, std::string_view arguments) {
     RETURN_IF_FAILED(check_name("consumer name", key.first));
-    std::shared_ptr<Guest> guest =
-        key.second == "sink" ? make_sink_guest(*queue_, key.first) : make_source_guest(*queue_, key.first);
+    std::shared_ptr<Guest> guest = key.second == "console" ? make_console_guest(*queue_)
+                                   : key.second == "sink"  ? make_sink_guest(*queue_, key.first)
+                                                           : make_source_guest(*queue_, key.first);
     auto result = guest->answer("open", arguments);
     if (!result) return result;
     const std::lock_guard lock(mutex_);

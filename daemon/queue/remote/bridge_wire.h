@@ -1,7 +1,7 @@
-// The bridge protocol: Source and Sink calls from one ackbridge to the queue of another.
+// The bridge protocol: Source, Sink and Console calls from one ackbridge to the queue of another.
 //
-// A call is POST /ackbridge/v1/<consumer name>/<call>. Its body is its arguments, and a 200's body its
-// result, each as the values below, one after another. A 409's body is an Error.
+// A call is POST /ackbridge/v1/<consumer name>/<side>.<call>. Its body is its arguments, and a 200's
+// body its result, each as the values below, one after another. A 409's body is an Error.
 //
 //   number, bool, enum, duration   varint
 //   text                           size, bytes
@@ -63,6 +63,10 @@ auto members_of(T& x) {
     return std::tie(x.number, x.bytes);
   } else if constexpr (std::same_as<Type, Record>) {
     return std::tie(x.slot, x.partition, x.id, x.bytes);
+  } else if constexpr (std::same_as<Type, Sample>) {
+    return std::tie(x.id, x.partition, x.time, x.body, x.headers);
+  } else if constexpr (std::same_as<Type, DeadLetter>) {
+    return std::tie(x.id, x.message, x.reason, x.attempts);
   } else if constexpr (std::same_as<Type, WireInput>) {
     return std::tie(x.partition, x.id, x.position, x.failures, x.payload);
   } else if constexpr (std::same_as<Type, WireVerdict>) {
@@ -85,6 +89,8 @@ void put(std::string& bytes, const T& value) {
     put_varint(bytes, static_cast<uint64_t>(value));
   } else if constexpr (std::same_as<T, Millis>) {
     put(bytes, value.count());
+  } else if constexpr (std::same_as<T, WallTime>) {
+    put(bytes, value.time_since_epoch());
   } else if constexpr (WireText<T>) {
     put_varint(bytes, value.size());
     bytes += value;
@@ -105,6 +111,8 @@ void get(ByteReader& reader, T& value) {
     value = static_cast<T>(reader.varint());
   } else if constexpr (std::same_as<T, Millis>) {
     value = Millis(reader.varint());
+  } else if constexpr (std::same_as<T, WallTime>) {
+    value = WallTime(Millis(reader.varint()));
   } else if constexpr (WireText<T>) {
     value = reader.take(reader.varint());
   } else if constexpr (WireOptional<T>) {

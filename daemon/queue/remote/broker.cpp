@@ -60,6 +60,10 @@ class RemoteBroker final : public Broker {
 
   std::unique_ptr<Encoder> make_encoder(const Destination&) override { return remote::make_encoder(); }
 
+  Result<std::unique_ptr<Console>> make_console(const Subscription& subscription) override {
+    return uses_bridge() ? make_bridge_console(link_, subscription) : Broker::make_console(subscription);
+  }
+
  private:
   Result<bool> is_ackbridge() {
     VALUE_OR_RETURN(body, link_->expect({.target = "/health"}));

@@ -1,59 +1,19 @@
-#include "queue/remote/bridge_guests.h"
-
 #include <algorithm>
 #include <mutex>
 
 #include "core/json_text.h"
-#include "json/document.h"
-#include "queue/payload/names.h"
-#include "queue/payload/payload.h"
-#include "queue/remote/bridge_wire.h"
+#include "queue/remote/guest.h"
 
 namespace ackbridge::queue::remote {
 namespace {
 
 using namespace std::chrono_literals;
-using Text = std::string_view;
 
 constexpr size_t read_count_max = 100'000;
 constexpr size_t read_bytes_max = size_t{16} << 20;
 constexpr size_t lent_bytes_max = size_t{256} << 20;
 constexpr Millis wait_max = 2s;
 constexpr Millis duration_max = 24h * 3650;
-
-// Calls `function` on the unpacked arguments, and packs its result.
-template <class... Arguments>
-Result<std::string> serve(Text packed, const auto& function) {
-  VALUE_OR_RETURN(arguments, unpack<std::tuple<Arguments...>>(packed));
-  auto result = std::apply(function, arguments);
-  RETURN_IF_FAILED(result);
-  if constexpr (std::is_void_v<typename decltype(result)::value_type>) {
-    return std::string();
-  } else {
-    return pack(*result);
-  }
-}
-
-std::unexpected<Error> unknown(Text call) {
-  return fail(Fault::config, "no call `{}` is known here", printable(call));
-}
-
-Status check_destinations(const Destinations& destinations) {
-  for (const Destination& destination : destinations) RETURN_IF_FAILED(check_name("queue", destination.name));
-  return {};
-}
-
-Result<Outbox> to_outbox(std::span<const Record> records, const Destinations& destinations) {
-  static const auto encoder = make_payload_encoder();
-  Outbox outbox;
-  for (const auto& [slot, partition, id, payload] : records) {
-    if (slot >= destinations.size() || destinations[slot].name.empty() || !json::is_valid(payload)) {
-      return fail(Fault::rejected, "an output has no queue, or is not JSON");
-    }
-    RETURN_IF_FAILED(outbox.add({slot, {.payload = payload}, id, partition}, *encoder));
-  }
-  return outbox;
-}
 
 class SourceGuest final : public Guest {
  public:
@@ -181,60 +141,10 @@ class SourceGuest final : public Guest {
   std::atomic<size_t> lent_bytes_ = 0;
 };
 
-class SinkGuest final : public Guest {
- public:
-  SinkGuest(Broker& queue, std::string name) : queue_(queue), name_(std::move(name)) {}
-
-  Result<std::string> answer(Text call, Text packed) override {
-    const std::lock_guard lock(call == "commit" ? committer_ : keeper_);
-    if (call == "open" && !sink_) {
-      return serve<Destinations, Tenure>(packed,
-                                         [&](Destinations& destinations, const Tenure& tenure) -> Status {
-                                           RETURN_IF_FAILED(check_destinations(destinations));
-                                           destinations_ = std::move(destinations);
-                                           sink_ = queue_.make_sink(destinations_);
-                                           return sink_->open(name_, tenure);
-                                         });
-    }
-    if (call == "commit") {
-      return serve<std::vector<Record>, Receipt>(
-          packed, [&](const auto& records, const Receipt& receipt) -> Status {
-            VALUE_OR_RETURN(outputs, to_outbox(records, destinations_));
-            return sink_->commit(outputs, receipt);
-          });
-    }
-    if (call == "revoke") return serve<Text>(packed, [&](Text name) { return sink_->revoke(name); });
-    if (call == "purge") return serve<Text>(packed, [&](Text epoch) { return sink_->purge(epoch); });
-    if (call == "signers") return serve<>(packed, [&] { return sink_->signers(); });
-    if (call == "discard") {
-      return serve<Text, uint64_t>(
-          packed, [&](Text name, uint64_t through) { return sink_->discard(name, through); });
-    }
-    if (call == "receipts") {
-      return serve<Text, uint64_t, size_t>(packed, [&](Text name, uint64_t after, size_t count_max) {
-        return sink_->receipts(name, after, std::min<size_t>(count_max, 1000));
-      });
-    }
-    return unknown(call);
-  }
-
- private:
-  Broker& queue_;
-  const std::string name_;
-  Destinations destinations_;
-  std::unique_ptr<Sink> sink_;
-  std::mutex committer_;
-  std::mutex keeper_;
-};
-
 }  // namespace
 
 std::unique_ptr<Guest> make_source_guest(Broker& queue, std::string name) {
   return std::make_unique<SourceGuest>(queue, std::move(name));
-}
-
-std::unique_ptr<Guest> make_sink_guest(Broker& queue, std::string name) {
-  return std::make_unique<SinkGuest>(queue, std::move(name));
 }
 
 }  // namespace ackbridge::queue::remote
