@@ -62,6 +62,9 @@ void add_route(Families& families, const route::Report& report) {
   families.gauge("route_ready", "Whether the route runs, stands by or is paused.", route, report.ready());
   if (backlog.lag) families.gauge("lag", "Inputs not yet read; absent while unknown.", route, *backlog.lag);
   families.gauge("pending", "Inputs read and not yet acknowledged.", route, backlog.pending);
+  families.gauge("oldest_pending_seconds", "The age of the oldest pending input.", route,
+                 std::chrono::duration<double>(backlog.oldest_pending).count());
+  families.gauge("route_paused", "Whether an operator has paused the route.", route, backlog.paused);
   families.gauge("dead_letters", "Dead letters stored.", route, backlog.dead_letters);
   families.histogram("handler_seconds", "Time of one handler call.", route, report.handler_seconds);
   families.histogram("commit_seconds", "Time to store and acknowledge one batch.", route,
@@ -76,7 +79,9 @@ std::string render_metrics(const Overview& overview) {
   for (const BrokerReport& broker : overview.brokers) {
     families.gauge("broker_up", "Whether the broker answers.", {{"broker", broker.name}}, broker.connected);
   }
-  for (const route::Report& report : overview.routes) add_route(families, report);
+  families.counter("reloads_total", "Reloads that worked.", {}, overview.reloads);
+  families.gauge("reload_failed", "Whether the last reload failed.", {}, !overview.reload_error.empty());
+  for (const RouteOverview& route : overview.routes) add_route(families, route.report);
   return families.text();
 }
 

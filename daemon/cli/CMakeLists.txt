@@ -5,6 +5,6 @@ target_link_libraries(
   ackbridge PRIVATE CLI11::CLI11 ackbridge::admin ackbridge::config ackbridge::plugin ackbridge::queue_api
                     ackbridge::queue_remote ackbridge::queue_store ackbridge::redis ackbridge::route)
 set_target_properties(ackbridge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Argument parsing runs once, and is most of this folder's compile time.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 takes as long to compile as the rest of this folder.
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(product ackbridge)

@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "cli/commands.h"
-#include "cli/wiring.h"
+#include "cli/desk.h"
+#include "cli/terminal.h"
 #include "core/json_builder.h"
+#include "http/server.h"
 
 namespace ackbridge::cli {
 namespace {
@@ -24,8 +26,15 @@ std::vector<Finding> inspect_brokers(const Setup& setup) {
   return findings;
 }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+void check_listeners(const config::Config& config, std::vector<Finding>& findings) {
+  const auto try_files = [&](const std::optional<config::Listener>& listener) {
+    const Status loaded = listener ? http::Server::check(*listener) : Status();
+    if (!loaded) findings.push_back({true, loaded.error().message});
+  };
+  try_files(config.admin);
+  for (const config::Broker& broker : config.brokers) {
+    if (const auto* queue = std::get_if<config::Queue>(&broker.settings)) try_files(queue->serve);
+  }
 }
 
 }  // namespace
@@ -33,7 +42,8 @@ std::string counted(size_t count, std::string_view noun) {
 int check(const Arguments& arguments) {
   const auto setup = load_setup(arguments.config);
   if (!setup) return report_mistakes(setup.error(), arguments.json);
-  const auto findings = arguments.connect ? inspect_brokers(*setup) : std::vector<Finding>{};
+  auto findings = arguments.connect ? inspect_brokers(*setup) : std::vector<Finding>{};
+  check_listeners(setup->config, findings);
   const bool ok = std::ranges::none_of(findings, &Finding::is_error);
 
   if (arguments.json) {
@@ -47,7 +57,7 @@ int check(const Arguments& arguments) {
       fmt::print(stderr, "{}: {}\n", finding.is_error ? "error" : "warning", finding.message);
     if (ok) {
       fmt::print("{}: ok, {} and {}\n", arguments.config, counted(setup->config.brokers.size(), "broker"),
-                 counted(setup->config.routes.size(), "route"));
+                 counted(route_names(setup->config).size(), "route"));
     }
   }
   return ok ? 0 : exit_failure;

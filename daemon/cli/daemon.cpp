@@ -1,65 +1,105 @@
 #include "cli/daemon.h"
 
-#include "admin/service.h"
-#include "core/log.h"
+#include <algorithm>
+
+#include "cli/discard.h"
+#include "http/server.h"
+#include "queue/api/api.h"
 #include "queue/remote/bridge_host.h"
 
 namespace ackbridge::cli {
+namespace {
 
-Status Daemon::start(const Setup& setup, bool forget_destination) {
-  const std::lock_guard lock(mutex_);
-  brokers_ = wire_brokers(setup.config);
-  // Listeners first: a second daemon that cannot bind must not have touched a message.
-  if (setup.config.admin) {
-    VALUE_OR_RETURN(
-        server, http::Server::start(*setup.config.admin, admin::make_service([this] { return overview(); })));
-    admin_ = std::move(server);
-  }
-  for (const config::Broker& broker : setup.config.brokers) {
-    const WiredBroker& wired = brokers_.at(broker.name);
-    if (const auto* queue = std::get_if<config::Queue>(&broker.settings); queue != nullptr && queue->serve) {
-      VALUE_OR_RETURN(server, queue::Api::start(wired.store, *queue->serve,
-                                                queue::remote::make_bridge_host(wired.broker)));
-      apis_.push_back(std::move(server));
-    }
-    monitors_.push_back(std::make_unique<Monitor>(broker.name, wired.broker));
-  }
+std::vector<Fleet::Order> order_routes(const Setup& setup, const WiredBrokers& brokers,
+                                       bool forget_destination) {
+  std::vector<Fleet::Order> orders;
   for (const config::Route& route : setup.config.routes) {
-    route::Plan plan = make_plan(route, setup, brokers_);
-    plan.forget_destination = forget_destination;
-    routes_.push_back(std::make_unique<route::Route>(std::move(plan)));
+    const auto plugin = setup.plugin_hashes.find(route.name);
+    std::string fingerprint = fmt::format(
+        "{}\n{}\n{}\n{}\n{}", route.name, route.source.name, route.fingerprint,
+        plugin == setup.plugin_hashes.end() ? 0 : plugin->second, brokers.at(route.broker).fingerprint);
+    for (const config::Slot& slot : route.out) fingerprint += brokers.at(slot.broker).fingerprint;
+    orders.emplace_back(std::move(fingerprint), route, make_plan(route, setup, brokers));
+    orders.back().plan.forget_destination = forget_destination;
   }
+  return orders;
+}
+
+}  // namespace
+
+Status Daemon::apply(const Setup& setup, bool forget_destination) {
+  WiredBrokers brokers;
+  for (const config::Broker& broker : setup.config.brokers) {
+    const auto former = brokers_.find(broker.name);
+    const bool stays = former != brokers_.end() && former->second.fingerprint == broker.fingerprint;
+    brokers[broker.name] = stays ? former->second : wire_broker(broker);
+  }
+  // Listeners first: a second daemon that cannot bind must not have touched a message.
+  RETURN_IF_FAILED(listeners_.replace(order_listeners(setup.config, brokers)));
+  fleet_.replace(order_routes(setup, brokers, forget_destination));
+
+  const std::lock_guard lock(mutex_);
+  auto former = std::exchange(monitors_, {});
+  for (const auto& [name, wired] : brokers) {
+    const std::shared_ptr<Monitor>& kept = former[wired.broker.get()];
+    monitors_[wired.broker.get()] = kept ? kept : std::make_shared<Monitor>(name, wired.broker);
+  }
+  discard(std::pair(std::move(former), std::exchange(brokers_, std::move(brokers))));
+  state_.loading = false;
   return {};
 }
 
-void Daemon::drain(Clock::time_point deadline) {
-  stopping_ = true;
-  for (const auto& route : routes_) route->request_stop();
-  // A request may be waiting for a database that is away, so nothing here waits past the deadline.
-  const auto apis_stopped = std::make_shared<Event>();
-  std::thread([apis = std::move(apis_), apis_stopped]() mutable {
-    apis.clear();
-    apis_stopped->set();
-  }).detach();
-  for (const auto& route : routes_) {
-    if (!route->wait_until_stopped(deadline)) {
-      log::warn("route `{}`: still busy; its inputs will be delivered again", route->report().route);
-    }
+std::vector<Listeners::Order> Daemon::order_listeners(const config::Config& config,
+                                                      const WiredBrokers& brokers) {
+  std::vector<Listeners::Order> orders;
+  if (config.admin) {
+    const auto start = [this, listener = *config.admin]() -> Result<Listeners::Running> {
+      return http::Server::start(listener, admin::make_service(*this));
+    };
+    orders.push_back({config.admin_fingerprint, *config.admin, start, true});
   }
-  apis_stopped->wait_for(deadline - Clock::now());
+  for (const config::Broker& broker : config.brokers) {
+    const auto* queue = std::get_if<config::Queue>(&broker.settings);
+    if (queue == nullptr || !queue->serve) continue;
+    const auto start = [wired = brokers.at(broker.name),
+                        listener = *queue->serve]() -> Result<Listeners::Running> {
+      return queue::Api::start(wired.store, listener, queue::remote::make_bridge_host(wired.broker));
+    };
+    orders.push_back({broker.name + '\n' + broker.fingerprint, *queue->serve, start});
+  }
+  return orders;
 }
 
-bool Daemon::note_hangs() {
-  bool any = false;
-  for (const auto& route : routes_) any |= route->note_hangs();
-  return any;
+void Daemon::note_reload(std::string error) {
+  const std::lock_guard lock(mutex_);
+  state_.reloads += error.empty() ? 1 : 0;
+  state_.reload_error = std::move(error);
+}
+
+bool Daemon::tick() {
+  const Status listening = listeners_.start_waiting();
+  const bool is_draining = fleet_.tick();
+  const std::lock_guard lock(mutex_);
+  state_.listener_error = listening ? "" : listening.error().message;
+  return is_draining || !listening;
+}
+
+void Daemon::drain(Clock::time_point deadline) {
+  {
+    const std::lock_guard lock(mutex_);
+    state_.stopping = true;
+  }
+  fleet_.request_stop();
+  listeners_.drain(deadline);
+  fleet_.drain(deadline);
 }
 
 admin::Overview Daemon::overview() const {
   const std::lock_guard lock(mutex_);
-  admin::Overview overview{.stopping = stopping_};
-  for (const auto& monitor : monitors_) overview.brokers.push_back(monitor->report());
-  for (const auto& route : routes_) overview.routes.push_back(route->report());
+  admin::Overview overview = state_;
+  for (const auto& [broker, monitor] : monitors_) overview.brokers.push_back(monitor->report());
+  std::ranges::sort(overview.brokers, {}, &admin::BrokerReport::name);
+  overview.routes = fleet_.overview();
   return overview;
 }
 

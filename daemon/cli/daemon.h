@@ -1,39 +1,46 @@
 #pragma once
 
-#include <atomic>
 #include <map>
 #include <memory>
-#include <vector>
+#include <mutex>
 
-#include "admin/overview.h"
+#include "admin/service.h"
+#include "cli/fleet.h"
+#include "cli/listeners.h"
 #include "cli/monitor.h"
 #include "cli/wiring.h"
-#include "http/server.h"
-#include "queue/api/api.h"
-#include "route/route.h"
 
 namespace ackbridge::cli {
 
-// Everything that runs: brokers, listeners and routes.
-class Daemon {
+// Everything that runs: brokers, listeners and routes. The main thread's, but for what a Subject offers.
+class Daemon final : public admin::Subject {
  public:
-  // Fails only if a listener cannot be bound. Brokers are waited for.
-  Status start(const Setup& setup, bool forget_destination);
+  // Makes `setup` what runs, and leaves alone whatever it does not change. Fails, changing nothing, only if
+  // a listener cannot start. Brokers are waited for.
+  Status apply(const Setup& setup, bool forget_destination);
+  // An empty `error` says that the reload worked.
+  void note_reload(std::string error);
+  // Call it a few times a second. True while a change is under way.
+  bool tick();
   // Stops reading, and waits until `deadline` at most for what is in flight.
   void drain(Clock::time_point deadline);
-  bool note_hangs();
+  Fleet& fleet() { return fleet_; }
 
-  // Any thread.
-  [[nodiscard]] admin::Overview overview() const;
+  [[nodiscard]] admin::Overview overview() const override;
+  [[nodiscard]] Result<admin::Steering> steering(std::string_view route) const override {
+    return fleet_.steering(route);
+  }
 
  private:
+  std::vector<Listeners::Order> order_listeners(const config::Config& config, const WiredBrokers& brokers);
+
   WiredBrokers brokers_;
-  std::vector<std::unique_ptr<Monitor>> monitors_;
-  std::vector<std::unique_ptr<queue::Api>> apis_;
+  Listeners listeners_;
+  Fleet fleet_;
+
   mutable std::mutex mutex_;
-  std::vector<std::unique_ptr<route::Route>> routes_;
-  std::atomic<bool> stopping_ = false;
-  std::unique_ptr<http::Server> admin_;
+  std::map<const Broker*, std::shared_ptr<Monitor>> monitors_;
+  admin::Overview state_{.loading = true};  // Without its brokers and routes.
 };
 
 }  // namespace ackbridge::cli

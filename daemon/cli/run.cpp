@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "cli/commands.h"
-#include "cli/daemon.h"
+#include "cli/loader.h"
 #include "cli/notify.h"
 #include "core/log.h"
 #include "route/incidents.h"
@@ -26,6 +26,11 @@ sigset_t block_signals() {
   return signals;
 }
 
+void feed_watchdog(const Fleet& fleet) {
+  const std::string stalled = fleet.stalled();
+  stalled.empty() ? notify_systemd("WATCHDOG=1") : log::error("route `{}` has stalled", stalled);
+}
+
 // Without destructors, which would wait for a handler or a broker that does not answer.
 [[noreturn]] void leave(int status) {
   std::ignore = std::fflush(nullptr);
@@ -36,34 +41,39 @@ sigset_t block_signals() {
 
 int run(const Arguments& arguments) {
   const sigset_t signals = block_signals();
-  route::incidents::install(arguments.raw);
+  const bool is_restart = route::incidents::install(arguments.raw);
   // Batches come and go by the megabyte; by default each would be mapped and zeroed anew.
   mallopt(M_MMAP_THRESHOLD, 8 << 20);
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
 
-  const auto setup = load_setup(arguments.config);
-  if (!setup) return report_mistakes(setup.error(), false);
-  log::set_level(setup->config.log_level);
-  log::info("ackbridge {} starting", ACKBRIDGE_VERSION);
   Daemon daemon;
-  if (const Status started = daemon.start(*setup, arguments.forget_destination); !started) {
-    log::error("{}", started.error().message);
-    leave(exit_failure);
+  Loader loader(arguments.config, daemon);
+  if (const int status = loader.start(arguments.forget_destination); status != 0) {
+    // Exit 78 is final, and nobody is there to see it when a handler has caused this start.
+    if (!is_restart || status != exit_config) leave(status);
+    log::error("waiting for the config to be mended");
   }
   notify_systemd("READY=1");
 
+  Clock::time_point next_feed;
   while (true) {
-    const timespec tick{.tv_nsec = 250'000'000};
-    const int number = sigtimedwait(&signals, nullptr, &tick);
+    const timespec pause{.tv_nsec = daemon.tick() ? 20'000'000 : 250'000'000};
+    const int number = sigtimedwait(&signals, nullptr, &pause);
     if (number == SIGTERM || number == SIGINT) break;
-    if (daemon.note_hangs()) {
+    number == SIGHUP ? loader.reload() : loader.reload_if_changed();
+    if (daemon.fleet().note_hangs()) {
       daemon.drain(Clock::now() + drain_time_before_restart);
       route::incidents::restart();
     }
+    if (Clock::now() < next_feed) continue;
+    next_feed = Clock::now() + 1s;
+    feed_watchdog(daemon.fleet());
+    log::summarise_repeats(false);
   }
   log::info("draining");
   notify_systemd("STOPPING=1");
   daemon.drain(Clock::now() + drain_time);
+  log::summarise_repeats(true);
   log::info("stopped");
   leave(0);
 }

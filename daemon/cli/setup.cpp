@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cli/commands.h"
-#include "config/load.h"
 #include "core/json_builder.h"
 #include "plugin/catalog.h"
 
@@ -56,9 +55,8 @@ std::shared_ptr<Handler> bind_handler(config::Route& route, const plugin::Catalo
 
 }  // namespace
 
-std::expected<Setup, config::Diagnostics> load_setup(const std::string& path) {
-  VALUE_OR_RETURN(loaded, config::load(path));
-  Setup setup{std::move(loaded), {}};
+std::expected<Setup, config::Diagnostics> bind_handlers(config::Config config) {
+  Setup setup{std::move(config)};
   config::Diagnostics mistakes;
   plugin::Catalog catalog;
   for (const auto& folder : setup.config.plugin_folders) {
@@ -66,10 +64,19 @@ std::expected<Setup, config::Diagnostics> load_setup(const std::string& path) {
       mistakes.push_back({folder.place, std::move(error.message), ""});
   }
   for (config::Route& route : setup.config.routes) {
-    if (!route.handler.value.empty()) setup.handlers[route.name] = bind_handler(route, catalog, mistakes);
+    if (route.handler.value.empty()) continue;
+    // The parts of a route that reads several streams have the same mistakes.
+    config::Diagnostics repeated;
+    auto handler = bind_handler(route, catalog, setup.handlers.contains(route.name) ? repeated : mistakes);
+    if (handler) setup.plugin_hashes[route.name] = catalog.find(route.handler.value)->content_hash;
+    setup.handlers[route.name] = std::move(handler);
   }
   if (!mistakes.empty()) return std::unexpected(std::move(mistakes));
   return setup;
+}
+
+std::expected<Setup, config::Diagnostics> load_setup(const std::string& path, config::Purpose purpose) {
+  return config::load(path, purpose).and_then(bind_handlers);
 }
 
 int report_mistakes(const config::Diagnostics& mistakes, bool as_json) {

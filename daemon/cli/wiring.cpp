@@ -29,7 +29,9 @@ bool copies(const config::Slot& slot, const WiredBroker& from, const WiredBroker
 }  // namespace
 
 WiredBroker wire_broker(const config::Broker& broker) {
-  return std::visit([&](const auto& settings) { return wire(broker.name, settings); }, broker.settings);
+  auto wired = std::visit([&](const auto& settings) { return wire(broker.name, settings); }, broker.settings);
+  wired.fingerprint = broker.fingerprint;
+  return wired;
 }
 
 WiredBrokers wire_brokers(const config::Config& config) {

@@ -15,6 +15,7 @@ struct WiredBroker {
   std::shared_ptr<Broker> broker;
   bool is_queue = false;
   std::shared_ptr<queue::Store> store;  // Only the built-in queue has one.
+  std::string fingerprint;
 };
 
 using WiredBrokers = std::map<std::string, WiredBroker>;

@@ -2,36 +2,41 @@
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include <array>
 #include <cstdlib>
+#include <map>
+#include <mutex>
+
+#include "core/clock.h"
+#include "core/json_builder.h"
 
 namespace ackbridge::log {
 namespace {
 
-spdlog::logger& logger() {
-  // Never destroyed: a handler that is stuck may still log while the process exits.
-  static auto* const instance = [] {
-    const auto colour =
-        std::getenv("NO_COLOR") != nullptr ? spdlog::color_mode::never : spdlog::color_mode::automatic;
-    auto* made = new spdlog::logger("", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(colour));
-    made->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$: %v", spdlog::pattern_time_type::utc);
-    return made;
-  }();
-  return *instance;
+using namespace std::chrono_literals;
+
+constexpr auto repeat_window = 60s;
+constexpr uint64_t repeats_shown = 3;
+constexpr size_t repeated_texts_max = 1000;
+
+// systemd names the journal's stream, since a child may inherit the variable and another standard error.
+bool writes_to_journal() {
+  const char* stream = std::getenv("JOURNAL_STREAM");
+  struct stat status{};
+  return stream != nullptr && fstat(STDERR_FILENO, &status) == 0 &&
+         fmt::format("{}:{}", status.st_dev, status.st_ino) == stream;
 }
 
 spdlog::level::level_enum to_spdlog(Level level) {
-  constexpr spdlog::level::level_enum levels[] = {spdlog::level::debug, spdlog::level::info,
-                                                  spdlog::level::warn, spdlog::level::err};
+  constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                              spdlog::level::err};
   return levels[std::to_underlying(level)];
 }
 
-}  // namespace
-
-void set_level(Level level) { logger().set_level(to_spdlog(level)); }
-
-void write(Level level, std::string_view text) {
-  if (!logger().should_log(to_spdlog(level))) return;
+std::string on_one_line(std::string_view text) {
   std::string line;
   for (const unsigned char byte : text) {
     if (byte < 0x20 || byte == 0x7f) {
@@ -40,7 +45,89 @@ void write(Level level, std::string_view text) {
       line += static_cast<char>(byte);
     }
   }
-  logger().log(to_spdlog(level), spdlog::string_view_t(line));
+  return line;
+}
+
+class Log {
+ public:
+  Log() { configure(Level::info, false); }
+
+  void configure(Level level, bool as_json) {
+    const std::lock_guard lock(mutex_);
+    logger_.set_level(to_spdlog(level));
+    as_json_ = as_json;
+    const char* pattern = as_json        ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%v})"
+                          : has_journal_ ? "%v"
+                                         : "%Y-%m-%dT%H:%M:%S.%eZ %^%l%$: %v";
+    for (const auto& [each, priority] : priorities) {
+      patterns_[std::to_underlying(each)] = (has_journal_ ? priority : "") + std::string(pattern);
+    }
+    pattern_level_.reset();
+  }
+
+  void write(Level level, std::string_view text) {
+    if (!logger_.should_log(to_spdlog(level))) return;
+    const std::lock_guard lock(mutex_);
+    if (level >= Level::warn && repeats_.size() < repeated_texts_max) {
+      Repeat& repeat = repeats_.try_emplace(std::string(text), level, Clock::now()).first->second;
+      if (++repeat.count > repeats_shown) return;
+    }
+    print(level, text);
+  }
+
+  void summarise(Clock::time_point begun_before) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(repeats_, [&](const auto& entry) {
+      const auto& [text, repeat] = entry;
+      if (repeat.since > begun_before) return false;
+      if (repeat.count > repeats_shown)
+        print(repeat.level, fmt::format("{} ({} more times)", text, repeat.count - repeats_shown));
+      return true;
+    });
+  }
+
+ private:
+  struct Repeat {
+    Level level;
+    Clock::time_point since;
+    uint64_t count = 0;
+  };
+
+  static constexpr std::array<std::pair<Level, const char*>, 4> priorities{
+      {{Level::debug, "<7>"}, {Level::info, "<6>"}, {Level::warn, "<4>"}, {Level::error, "<3>"}}};
+
+  void print(Level level, std::string_view text) {
+    if (std::exchange(pattern_level_, level) != level)
+      logger_.set_pattern(patterns_[std::to_underlying(level)], spdlog::pattern_time_type::utc);
+    std::string line;
+    as_json_ ? append_json(line, text) : void(line = on_one_line(text));
+    logger_.log(to_spdlog(level), spdlog::string_view_t(line));
+  }
+
+  const bool has_journal_ = writes_to_journal();
+  std::mutex mutex_;
+  spdlog::logger logger_{"", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(
+                                 std::getenv("NO_COLOR") != nullptr ? spdlog::color_mode::never
+                                                                    : spdlog::color_mode::automatic)};
+  bool as_json_ = false;
+  std::array<std::string, 4> patterns_;  // By level: spdlog has no flag for a journal's priority.
+  std::optional<Level> pattern_level_;
+  std::map<std::string, Repeat> repeats_;
+};
+
+Log& the_log() {
+  // Never destroyed: a handler that is stuck may still log while the process exits.
+  static auto* const instance = new Log();
+  return *instance;
+}
+
+}  // namespace
+
+void configure(Level level, bool as_json) { the_log().configure(level, as_json); }
+void write(Level level, std::string_view text) { the_log().write(level, text); }
+
+void summarise_repeats(bool even_recent) {
+  the_log().summarise(even_recent ? Clock::now() : Clock::now() - repeat_window);
 }
 
 }  // namespace ackbridge::log

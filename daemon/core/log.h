@@ -10,9 +10,12 @@ namespace ackbridge::log {
 
 enum class Level { debug, info, warn, error };
 
-void set_level(Level level);
-// Control characters in `text` are escaped, so that a message cannot forge a line.
+void configure(Level level, bool as_json);
+// Control characters in `text` are escaped, so that a message cannot forge a line. The same warning or error
+// is written three times a minute at most.
 void write(Level level, std::string_view text);
+// Says how often each was left out, once its minute is over. Call it now and then.
+void summarise_repeats(bool even_recent);
 
 template <class... Args>
 void debug(fmt::format_string<Args...> format, Args&&... args) {

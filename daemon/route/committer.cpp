@@ -107,6 +107,7 @@ void Committer::count(const Tray& tray, Clock::duration took) {
     report.dead_lettered += total(Verdict::Kind::dead_letter);
     report.retries += total(Verdict::Kind::retry);
     report.commit_seconds.add(took);
+    report.alive_at = Clock::now();
     if (!problem.empty()) report.last_error = std::move(problem);
   });
 }

@@ -296,7 +296,7 @@ bool Crew::note_hangs() {
       desk.watched_call = desk.calls;
       desk.watched_since = now;
     } else if (now - desk.watched_since > limit) {
-      incidents::note_hang(plan_.name(), desk.call);
+      incidents::note_hang(plan_.source, desk.call);
       any = true;
     }
   }

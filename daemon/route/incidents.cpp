@@ -43,13 +43,16 @@ char** program_arguments = nullptr;
 std::array<char, PATH_MAX> program_path{};
 std::vector<Note> inherited;  // By subject.
 
-thread_local std::string_view blamed_route;
+thread_local const Subscription* blamed_route = nullptr;
 thread_local std::span<const Input* const> blamed_inputs;
 
-uint64_t hash_of(std::string_view route) { return XXH3_64bits(route.data(), route.size()); }
+uint64_t hash_of(const Subscription& route) {
+  return XXH3_64bits_withSeed(route.route.data(), route.route.size(),
+                              XXH3_64bits(route.name.data(), route.name.size()));
+}
 
 // Safe in a signal handler.
-void write_notes(std::string_view route, std::span<const Input* const> inputs, int cause) {
+void write_notes(const Subscription& route, std::span<const Input* const> inputs, int cause) {
   for (const Input* input : inputs) {
     const Note note{hash_of(route), input->position, input->failures, static_cast<int16_t>(cause),
                     static_cast<int16_t>(inputs.size() == 1)};
@@ -59,7 +62,7 @@ void write_notes(std::string_view route, std::span<const Input* const> inputs, i
 
 void restart_if_blamed(int cause) {
   if (blamed_inputs.empty()) return;
-  write_notes(blamed_route, blamed_inputs, cause);
+  write_notes(*blamed_route, blamed_inputs, cause);
   restart();
 }
 
@@ -89,7 +92,7 @@ void read_notes() {
 
 }  // namespace
 
-void install(char** arguments) {
+bool install(char** arguments) {
   program_arguments = arguments;
   std::ignore = readlink("/proc/self/exe", program_path.data(), program_path.size() - 1);
   if (const char* number = std::getenv(notes_variable)) {
@@ -107,6 +110,7 @@ void install(char** arguments) {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (const int number : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP})
     sigaction(number, &action, nullptr);
+  return !inherited.empty();
 }
 
 void restart() {
@@ -116,7 +120,7 @@ void restart() {
   _exit(EXIT_FAILURE);
 }
 
-void mark(std::string_view route, Batch& batch) {
+void mark(const Subscription& route, Batch& batch) {
   if (inherited.empty()) return;
   const uint64_t route_hash = hash_of(route);
   for (Input& input : batch.inputs) {
@@ -131,12 +135,12 @@ void mark(std::string_view route, Batch& batch) {
   }
 }
 
-void note_hang(std::string_view route, std::span<const Input* const> inputs) {
+void note_hang(const Subscription& route, std::span<const Input* const> inputs) {
   write_notes(route, inputs, hang);
 }
 
-Blame::Blame(std::string_view route, std::span<const Input* const> inputs) {
-  blamed_route = route;
+Blame::Blame(const Subscription& route, std::span<const Input* const> inputs) {
+  blamed_route = &route;
   blamed_inputs = inputs;
 }
 

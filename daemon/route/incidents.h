@@ -4,27 +4,27 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
-#include "core/message.h"
+#include "core/broker.h"
 
 namespace ackbridge::route::incidents {
 
 // Reads the notes that an earlier process left and catches fatal signals. Call it before any thread starts.
-void install(char** arguments);
+// Returns whether this is a start that restart() has made.
+bool install(char** arguments);
 
 // Starts this program anew, with the same arguments.
 [[noreturn]] void restart();
 
 // Sets the precedent of each input whose last run was noted.
-void mark(std::string_view route, Batch& batch);
+void mark(const Subscription& route, Batch& batch);
 
-void note_hang(std::string_view route, std::span<const Input* const> inputs);
+void note_hang(const Subscription& route, std::span<const Input* const> inputs);
 
 // While one exists, a fatal signal or exit() on this thread is blamed on `inputs`.
 class Blame {
  public:
-  Blame(std::string_view route, std::span<const Input* const> inputs);
+  Blame(const Subscription& route, std::span<const Input* const> inputs);
   ~Blame();
   Blame(const Blame&) = delete;
   Blame& operator=(const Blame&) = delete;

@@ -35,7 +35,6 @@ struct Histogram {
 
 struct Report {
   std::string route;
-  std::string source;
   State state = State::starting;
   std::string last_error;
 
@@ -47,6 +46,7 @@ struct Report {
   Backlog backlog;  // Its `vanished` counts from the route's start.
   Histogram handler_seconds;
   Histogram commit_seconds;
+  Clock::time_point alive_at = Clock::now();  // When it last read, settled, waited on purpose or failed.
 
   [[nodiscard]] bool ready() const { return state <= State::paused; }
 };
@@ -58,6 +58,10 @@ class Scoreboard {
   void update(Change change) {
     const std::lock_guard lock(mutex_);
     change(report_);
+  }
+
+  void show_life() {
+    update([](Report& report) { report.alive_at = Clock::now(); });
   }
 
   [[nodiscard]] Report snapshot() const {

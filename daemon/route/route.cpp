@@ -13,14 +13,12 @@ using namespace std::chrono_literals;
 constexpr Millis pause_min = 20ms;
 constexpr Millis pause_max = 1s;
 constexpr Millis reminder_interval = 60s;
+constexpr Millis broker_silence_max = 2min;  // Several times the deadline of any call.
 
 }  // namespace
 
 Route::Route(Plan plan) : plan_(std::move(plan)), outlets_(plan_), crew_(plan_, outlets_) {
-  scoreboard_.update([&](Report& report) {
-    report.route = plan_.name();
-    report.source = plan_.source.name;
-  });
+  scoreboard_.update([&](Report& report) { report.route = plan_.name(); });
   thread_ = std::jthread([this] { run(); });
 }
 
@@ -32,6 +30,10 @@ Report Route::report() const {
   return report;
 }
 
+bool Route::is_stalled() const {
+  return Clock::now() - scoreboard_.snapshot().alive_at > plan_.policy.timeout + broker_silence_max;
+}
+
 void Route::run() {
   Continuity continuity;
   Millis pause{};
@@ -39,6 +41,7 @@ void Route::run() {
   Clock::time_point logged_at;
   uint64_t repeats = 0;
   do {
+    scoreboard_.show_life();
     Status status = crew_.start();
     if (status) status = Session(plan_, crew_, scoreboard_, continuity, stop_).run();
     if (status) break;

@@ -21,6 +21,8 @@ class Route {
   bool wait_until_stopped(Clock::time_point deadline) { return stopped_.wait_for(deadline - Clock::now()); }
 
   [[nodiscard]] Report report() const;
+  // Whether it has been silent for longer than a handler or a broker can explain.
+  [[nodiscard]] bool is_stalled() const;
   // Whether a handler hangs, so that only a restart can free its worker. Call it a few times a second.
   bool note_hangs() { return crew_.note_hangs(); }
 

@@ -7,6 +7,7 @@
 #include "route/incidents.h"
 #include "route/precedent.h"
 #include "route/selector.h"
+#include "route/trace_context.h"
 
 namespace ackbridge::route {
 namespace {
@@ -104,7 +105,7 @@ Status Runner::handle(std::span<const Input* const> inputs, Tray& tray) {
     outcomes_.assign(running_.size(), {});
     if (published_.size() < running_.size()) published_.resize(running_.size());
     discard();
-    const incidents::Blame blame(plan_.name(), running_);
+    const incidents::Blame blame(plan_.source, running_);
     const auto started = Clock::now();
     worker_->handle(running_, outcomes_, *this);
     elapsed_ = Clock::now() - started;
@@ -153,6 +154,7 @@ Status Runner::publish(size_t input, std::span<const Output> block) {
   Status status;
   for (Output output : block) {
     output.ordinal = static_cast<uint32_t>(outbox.size());
+    output.message.headers = with_trace_context(output.message.headers, running_[input]->message, scratch_);
     if (status) status = encode(*running_[input], output, outbox);
     if (const size_t limit = outlets_.encoders[slot]->bytes_max(); status && outbox.bytes().size() > limit) {
       status = fail(Fault::rejected, "the outputs of one input exceed the limit of {} MiB", limit >> 20);

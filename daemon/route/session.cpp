@@ -94,7 +94,15 @@ Status Session::read(const Committer& committer) {
   bool is_first = true;
   bool announced = false;
   bool was_idle = false;
+  // Not before the first survey is it known whether the route is paused.
+  if (!is_ending()) RETURN_IF_FAILED(keep_once());
   while (!is_ending()) {
+    if (paused_) {
+      if (crew_.is_empty()) enter(State::paused);
+      announced = false;
+      stop_.wait_for(read_wait / 5);
+      continue;
+    }
     if (Clock::now() >= next_takeover) {
       RETURN_IF_FAILED(take_over(std::exchange(is_first, false)));
       next_takeover = Clock::now() + std::min(survey_interval, plan_.source.lease / 2);
@@ -108,10 +116,11 @@ Status Session::read(const Committer& committer) {
     if (count == 0) continue;
     VALUE_OR_RETURN(batch,
                     source_->read(count, Crew::read_bytes_max, announced ? read_wait : read_wait / 10));
+    scoreboard_.show_life();
     was_idle = batch->inputs.empty() && crew_.is_empty();
     if (batch->inputs.empty()) continue;
     ledger_.mark(*batch);
-    incidents::mark(plan_.name(), *batch);
+    incidents::mark(plan_.source, *batch);
     crew_.admit(std::move(batch));
   }
   return {};
@@ -144,6 +153,7 @@ Status Session::keep_once() {
   next_survey_ = Clock::now() + survey_interval;
 
   VALUE_OR_RETURN(backlog, source_->survey());
+  paused_ = backlog.paused;
   scoreboard_.update([&](Report& report) {
     if (backlog.vanished > 0) {
       report.last_error =
@@ -158,6 +168,7 @@ Status Session::keep_once() {
 void Session::enter(State state) {
   continuity_.failing = false;
   scoreboard_.update([&](Report& report) {
+    report.alive_at = Clock::now();
     if (std::exchange(report.state, state) != state)
       log::info("route `{}`: {}", plan_.name(), name_of(state));
   });

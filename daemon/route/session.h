@@ -57,6 +57,7 @@ class Session {
   std::optional<Janitor> janitor_;  // Once the sink is open.
   std::mutex control_;              // Held for the calls that the reader and the keeper share.
   Clock::time_point next_survey_;
+  std::atomic<bool> paused_ = false;
 };
 
 }  // namespace ackbridge::route
