@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "config/files.h"
+#include "config/redis_slots.h"
 #include "config/sections.h"
 #include "config/tree.h"
 
@@ -120,6 +121,7 @@ void read_config(Node root, Purpose purpose, Config& config, Diagnostics& diagno
   config.log_json = file["log"]["format"].text == "json";
   for (const Value& route : file["routes"].children)
     std::ranges::move(read_route(route, brokers, diagnostics), std::back_inserter(config.routes));
+  for (Route& route : config.routes) fit_to_cluster(route, config.brokers, diagnostics);
   for (const Value& test : file["tests"].children)
     config.tests.push_back(read_test(test, config.routes, diagnostics));
   check_listeners_differ(file, diagnostics);
