@@ -154,12 +154,12 @@ size_t Crew::read_target() const {
 }
 
 bool Crew::has_room() const {
-  if (input_bytes_ >= flight_bytes_max || output_bytes_ >= flight_bytes_max || finished_ >= finished_max_) {
-    return false;
-  }
+  if (output_bytes_ >= flight_bytes_max || finished_ >= finished_max_) return false;
+  // A running input keeps its whole batch in memory, which must not idle the other workers.
+  if (input_bytes_ >= flight_bytes_max) return sleeping_ > 0 && agenda_.size() == 0 && finished_ == 0;
   // Behind a busy key, more inputs may bring work for the idle workers.
-  const bool starving = sleeping_ > 0 && !agenda_.has_ready() && seconds_per_input_ > quick_seconds;
-  return starving || agenda_.size() < read_target();
+  const bool is_slow = has_slow_call_ || seconds_per_input_ > quick_seconds;
+  return (is_slow && sleeping_ > 0 && !agenda_.has_ready()) || agenda_.size() < read_target();
 }
 
 bool Crew::can_start() const { return !halted_ && agenda_.has_ready() && output_bytes_ < flight_bytes_max; }
@@ -291,11 +291,15 @@ bool Crew::note_hangs() {
   const auto now = Clock::now();
   const Lock lock(mutex_);
   bool any = false;
+  has_slow_call_ = false;
   for (Desk& desk : desks_) {
     if (desk.call.empty() || desk.watched_call != desk.calls) {
       desk.watched_call = desk.calls;
       desk.watched_since = now;
-    } else if (now - desk.watched_since > limit) {
+      continue;
+    }
+    has_slow_call_ = true;
+    if (now - desk.watched_since > limit) {
       incidents::note_hang(plan_.source, desk.call);
       any = true;
     }

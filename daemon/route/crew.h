@@ -116,6 +116,7 @@ class Crew {
 
   // Estimates that size the next read.
   double seconds_per_input_ = 0.01;
+  bool has_slow_call_ = false;  // One that is still running, and so is not in the average.
   size_t read_count_max_ = 8;
   Histogram handler_seconds_;
 };

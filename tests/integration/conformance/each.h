@@ -24,7 +24,8 @@ Choice each_of(const std::vector<Choice>& choices) {
 }  // namespace ackbridge::test
 
 // Declares `rig`, and shows its daemons' logs with any failure.
-#define IN_EACH_DIRECTION                       \
-  const auto direction = each_of(directions()); \
-  Rig rig(direction);                           \
+#define IN_EACH_OF(directions)                \
+  const auto direction = each_of(directions); \
+  Rig rig(direction);                         \
   INFO(direction.name, "\n", rig.logs())
+#define IN_EACH_DIRECTION IN_EACH_OF(directions())

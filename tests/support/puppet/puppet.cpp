@@ -63,6 +63,7 @@ ab::Outcome act(const Cue& cue, const ab::Context& context) {
   volatile int* volatile nowhere = nullptr;
   if (cue.act == "segfault") *nowhere = 1;
   if (cue.act == "abort") std::abort();
+  if (cue.act == "exit") std::exit(0);
   if (cue.act == "overflow") descend(&zero);
   while (cue.act == "spin" && zero == 0) continue;
   return ab::dead_letter("no such act");

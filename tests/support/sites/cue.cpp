@@ -20,6 +20,10 @@ std::vector<Sample> cues(long long first, long long count, int keys, std::string
   return samples;
 }
 
+std::string gated(const TempFolder& gates) {
+  return fmt::format(R"("trace":true,"gate":"{}")", gates.path("open"));
+}
+
 long long number_in(std::string_view json, std::string_view name) {
   const auto label = fmt::format("\"{}\":", name);
   const size_t at = json.find(label);

@@ -15,6 +15,8 @@ using Numbers = std::vector<long long>;
 Sample cue(long long n, std::string_view key = "k", std::string_view script = {});
 // Numbered from `first`, and dealt out in turn to `keys` keys.
 std::vector<Sample> cues(long long first, long long count, int keys = 1, std::string_view script = {});
+// A script that notes each run, and then waits until `gates` has a file `open`.
+std::string gated(const TempFolder& gates);
 
 // The integer member `name` of compact JSON.
 long long number_in(std::string_view json, std::string_view name);

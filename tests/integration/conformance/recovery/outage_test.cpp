@@ -13,7 +13,7 @@ bool says_not_ready(const Daemon& daemon) { return daemon.get("/readyz").status 
 
 void check_outage_under_handler(Rig& rig, Site& away, const Route& route) {
   const TempFolder gates;
-  rig.put({cue(0, "k0", fmt::format(R"("trace":true,"gate":"{}")", gates.path("open")))});
+  rig.put({cue(0, "k0", gated(gates))});
   const auto& daemon = rig.start(route);
   REQUIRE(eventually([&] { return !runs_of(0, daemon.log()).empty(); }));
 
@@ -36,7 +36,8 @@ TEST_CASE("brokers that are down at the start are waited for") {
   rig.source().proxy().stop();
   rig.destination().proxy().stop();
   const auto& daemon = rig.start(one_attempt);
-  REQUIRE(eventually([&] { return says_not_ready(daemon) && daemon.log().contains("refused"); }));
+  const auto port = std::to_string(rig.source().proxy().port());
+  REQUIRE(eventually([&] { return says_not_ready(daemon) && daemon.log().contains(port); }));
   CHECK(daemon.get("/healthz").status == 200);
 
   rig.source().proxy().start();

@@ -8,10 +8,6 @@
 namespace ackbridge::test {
 namespace {
 
-std::string gated(const TempFolder& gates) {
-  return fmt::format(R"("trace":true,"gate":"{}")", gates.path("open"));
-}
-
 // Kills the daemon 25 times, each time after it has stored outputs and before it has finished.
 // Returns the number of inputs.
 long long kill_in_mid_flow(Rig& rig, const Route& route, int keys, int parts, std::string_view script) {
@@ -23,17 +19,21 @@ long long kill_in_mid_flow(Rig& rig, const Route& route, int keys, int parts, st
 
   long long inputs = 0;
   auto& daemon = rig.start(route);
+  Millis slowest{};
   for (int kills = 0; kills < 25;) {
+    const auto started = std::chrono::steady_clock::now();
     const auto before = rig.outputs().size();
     const auto more = std::max(backlog - (inputs - static_cast<long long>(before / parts)), 1LL);
     rig.put(cues(inputs, more, keys, script));
     inputs += more;
     REQUIRE(eventually([&] { return rig.outputs().size() > before; }));
+    slowest = std::max(slowest, std::chrono::ceil<Millis>(std::chrono::steady_clock::now() - started));
     std::this_thread::sleep_for(std::chrono::microseconds(random() % 10'000));
     daemon.kill();
     if (!rig.drained()) ++kills;
     daemon.start();
   }
+  fmt::print("work resumed within {} ms of each restart\n", slowest.count());
   return inputs;
 }
 

@@ -76,7 +76,7 @@ TEST_CASE("a handler's outputs reach each of its slots") {
 TEST_CASE("a batch spreads over all workers") {
   IN_EACH_DIRECTION;
   const TempFolder gates;
-  rig.put(cues(0, 4, 4, fmt::format(R"("trace":true,"gate":"{}")", gates.path("open"))));
+  rig.put(cues(0, 4, 4, gated(gates)));
   const auto& daemon = rig.start({.handler = "puppet", .settings = "workers: 4"});
 
   for (int n = 0; n < 4; ++n) REQUIRE(eventually([&] { return runs_of(n, daemon.log()).size() == 1; }));
@@ -88,8 +88,7 @@ TEST_CASE("a batch spreads over all workers") {
 TEST_CASE("messages of one key run one at a time, while other keys pass") {
   IN_EACH_DIRECTION;
   const TempFolder gates;
-  rig.put({cue(1, "a", fmt::format(R"("trace":true,"gate":"{}")", gates.path("open"))),
-           cue(2, "a", R"("trace":true)"), cue(3, "b")});
+  rig.put({cue(1, "a", gated(gates)), cue(2, "a", R"("trace":true)"), cue(3, "b")});
   const auto& daemon = rig.start({.handler = "puppet", .keyed = true, .settings = "workers: 4"});
 
   REQUIRE(eventually([&] { return numbers(rig.outputs()) == Numbers{3}; }));

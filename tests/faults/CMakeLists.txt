@@ -1,0 +1,1 @@
+ackbridge_add_subdirectories()

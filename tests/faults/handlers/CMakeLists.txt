@@ -1,0 +1,1 @@
+ackbridge_test(faults_handlers_test NEEDS product puppet LINK ackbridge::test_sites)
