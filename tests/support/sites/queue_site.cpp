@@ -52,6 +52,7 @@ class QueueSite final : public Site {
   }
 
   Proxy& proxy() override { return proxy_; }
+  Daemon* server() override { return &clerk_; }
 
   void put(const std::string& name, std::span<const Sample> samples) override {
     std::string items;

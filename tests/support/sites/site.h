@@ -53,6 +53,8 @@ class Site {
   virtual bool drained(const std::string& name, const std::string& group) = 0;
   virtual std::vector<DeadLetter> dead_letters(const std::string& name, const std::string& group) = 0;
   virtual Traces traces() { return {}; }
+  // The daemon that serves it over HTTP, if any.
+  virtual Daemon* server() { return nullptr; }
 
   // Everything stored so far. Use either this or take().
   const std::vector<Sample>& stored(const std::string& name) {
