@@ -299,6 +299,13 @@ class QueenSource final : public Source {
     if (!acked && acked.error().fault == Fault::rejected)
       acked = acknowledge_old_backlog(runs, acked.error());
     RETURN_IF_FAILED(acked);
+    acks.clear();
+    for (Run* run : runs) {
+      // Before 1.0, a dead letter does not end the lease of those behind it.
+      if (run->dead_reason && run->finished + 1 < run->deliveries.size())
+        acks.push_back({&run->deliveries[run->finished + 1], "retry"});
+    }
+    std::ignore = queen::ack(*link_, subscription_.group, acks);
     for (Run* run : runs) {
       run->acked = run->finished;
       run->first_unacked_receipt = 0;

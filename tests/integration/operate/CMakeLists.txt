@@ -1,0 +1,5 @@
+ackbridge_test(operate_test NEEDS product puppet stamp_old stamp_new LINK ackbridge::json ackbridge::test_sites)
+foreach(edition IN ITEMS old new)
+  ackbridge_plugin(stamp_${edition} ${CMAKE_CURRENT_BINARY_DIR}/${edition} plugin/stamp.c)
+  target_compile_definitions(stamp_${edition} PRIVATE EDITION="${edition}")
+endforeach()

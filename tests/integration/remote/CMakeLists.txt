@@ -1,0 +1,1 @@
+ackbridge_test(remote_test NEEDS product puppet LINK ackbridge::test_sites)

@@ -1,0 +1,5 @@
+pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
+add_executable(confine confine/confine.c)
+target_link_libraries(confine PRIVATE PkgConfig::seccomp)
+ackbridge_test(systemd_test NEEDS product puppet confine LINK ackbridge::test_sites)
+ackbridge_needs_programs(systemd_test systemd-analyze)
