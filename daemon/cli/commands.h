@@ -22,6 +22,8 @@ struct Arguments {
   bool follow = false;
   std::string target;  // A route; for `send` and `tail` also BROKER:NAME.
   std::vector<std::string> ids;
+  std::string url;
+  std::string token;
   std::string after;
   std::string from;
   size_t count = 20;

@@ -68,15 +68,20 @@ Result<Place> Desk::place(const std::string& target) const {
 Result<std::string> Desk::ask_daemon() const {
   if (!config.admin) return fail(Fault::config, "the config has no `admin` listener");
   const config::Listener& listener = *config.admin;
-  http::Client client({.url = url_of(listener),
-                       .token = token_to_read(listener),
-                       .ca_file = listener.tls ? listener.tls->cert_file : "",
-                       .connect_timeout = Millis(2'000),
-                       .timeout = Millis(5'000)});
+  return fetch_status(url_of(listener), token_to_read(listener), listener.tls ? listener.tls->cert_file : "");
+}
+
+Result<std::string> fetch_status(const std::string& url, const std::string& token,
+                                 const std::string& ca_file) {
+  http::Client client({url, token, ca_file, Millis(2'000), Millis(5'000)});
   VALUE_OR_RETURN(response, client.get("/api/status"));
   if (response.status == 200) return std::move(response.body);
-  return fail(Fault::outage, "{} answers {}: {}", url_of(listener), response.status,
-              printable(response.body));
+  return fail(Fault::outage, "{} answers {}: {}", url, response.status, printable(response.body));
+}
+
+int exit_status_of(const Status& status) {
+  if (!status) fmt::print(stderr, "error: {}\n", status.error().message);
+  return status ? 0 : exit_failure;
 }
 
 void Desk::answer(const JsonObject& json, std::string_view sentence) const {
@@ -88,9 +93,7 @@ int at_desk(const Arguments& arguments, const std::function<Status(const Desk&)>
   if (!config) return report_mistakes(config.error(), arguments.json);
   log::configure(log::Level::error, false);
   WiredBrokers brokers = wire_brokers(*config);
-  const Status status = command({arguments, std::move(*config), std::move(brokers)});
-  if (!status) fmt::print(stderr, "error: {}\n", status.error().message);
-  return status ? 0 : exit_failure;
+  return exit_status_of(command({arguments, std::move(*config), std::move(brokers)}));
 }
 
 std::vector<std::string> route_names(const config::Config& config) {

@@ -26,12 +26,18 @@ struct Desk {
   [[nodiscard]] Result<admin::Steering> steering(const std::string& route) const;
   // `BROKER:NAME`, or the source of a route.
   [[nodiscard]] Result<Place> place(const std::string& target) const;
-  // The JSON of the running daemon's /api/status.
+  // As fetch_status(), from the config's admin listener.
   [[nodiscard]] Result<std::string> ask_daemon() const;
   // Prints one or the other, as the command line asks.
   void answer(const JsonObject& json, std::string_view sentence) const;
 };
 
+// The JSON of a running daemon's /api/status.
+Result<std::string> fetch_status(const std::string& url, const std::string& token,
+                                 const std::string& ca_file);
+
+// Reports the error, if there is one.
+int exit_status_of(const Status& status);
 // Loads the config, runs `command`, reports its error, and returns the exit status.
 int at_desk(const Arguments& arguments, const std::function<Status(const Desk&)>& command);
 

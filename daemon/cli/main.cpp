@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <utility>
 
 #include "cli/commands.h"
 
@@ -55,9 +56,14 @@ class CommandLine {
   }
 
   void add_steering() {
-    with_json(with_config(add(app_, "status", show_status, "Show each route's state, lag and last error",
-                              "ackbridge status -c routes.yaml")))
-        .add_flag("--ready", arguments_.ready, "Exit with 1 unless the daemon answers and is ready");
+    CLI::App& status =
+        with_json(with_config(add(app_, "status", show_status, "Show each route's state, lag and last error",
+                                  "ackbridge status -c routes.yaml")));
+    status.get_option("--config")->required(false);
+    status.add_option("--url", arguments_.url, "The daemon's admin listener, in place of a config file")
+        ->type_name("URL");
+    status.add_option("--token", arguments_.token, "Its token, for --url")->envname("ACKBRIDGE_TOKEN");
+    status.add_flag("--ready", arguments_.ready, "Exit with 1 unless the daemon answers and is ready");
     with_route(add(app_, "pause", pause_route,
                    "Stop reading for a route, on every daemon, until it is resumed",
                    "ackbridge pause shipping -c routes.yaml"));
@@ -95,7 +101,13 @@ class CommandLine {
         "ackbridge send [OPTIONS] PLACE [BODY...]\n\nWithout a BODY, each line of standard input is one.");
     send.final_callback([this, &send] {
       chosen_ = send_messages;
-      arguments_.bodies = send.remaining();
+      // Before a `--`, what begins with a dash is a mistyped option.
+      bool are_all_bodies = false;
+      for (std::string& word : send.remaining()) {
+        if (word == "--" && !std::exchange(are_all_bodies, true)) continue;
+        if (word.starts_with('-') && !are_all_bodies) throw CLI::ExtrasError({word});
+        arguments_.bodies.push_back(std::move(word));
+      }
     });
     send.add_option("-H,--header", arguments_.headers, "A header for each message")
         ->type_name("NAME=VALUE")

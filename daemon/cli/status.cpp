@@ -55,25 +55,38 @@ void print_status(const json::Value& status) {
     fmt::print("\nThe last reload failed, so the earlier routes still run:\n{}\n", error->string);
 }
 
-Status report_status(const Desk& desk) {
-  const auto answer = desk.ask_daemon();
-  if (desk.arguments.ready) RETURN_IF_FAILED(answer);
-  if (!answer) {
-    fmt::print(stderr, "note: no daemon was reached, so this is what the brokers know: {}\n",
-               answer.error().message);
-  }
-  const std::string text = answer ? *answer : ask_brokers(desk);
-  const auto document = json::Document::parse(text);
+Status report_status(const Arguments& arguments, const Result<std::string>& text) {
+  RETURN_IF_FAILED(text);
+  const auto document = json::Document::parse(*text);
   if (!document || document->root().find("routes") == nullptr || document->root().find("brokers") == nullptr)
-    return fail(Fault::outage, "what answers at the admin address is no ackbridge: {}", printable(text));
-  desk.arguments.json ? fmt::print("{}\n", text) : print_status(document->root());
-  if (desk.arguments.ready && cell(document->root(), "ready") != "true")
+    return fail(Fault::outage, "what answers at the admin address is no ackbridge: {}", printable(*text));
+  arguments.json ? fmt::print("{}\n", *text) : print_status(document->root());
+  if (arguments.ready && cell(document->root(), "ready") != "true")
     return fail(Fault::outage, "the daemon is not ready");
   return {};
 }
 
+Status report_by_config(const Desk& desk) {
+  const auto answer = desk.ask_daemon();
+  if (answer || desk.arguments.ready) return report_status(desk.arguments, answer);
+  fmt::print(stderr, "note: no daemon was reached, so this is what the brokers know: {}\n",
+             answer.error().message);
+  return report_status(desk.arguments, ask_brokers(desk));
+}
+
 }  // namespace
 
-int show_status(const Arguments& arguments) { return at_desk(arguments, report_status); }
+int show_status(const Arguments& arguments) {
+  if (!arguments.url.empty())
+    return exit_status_of(report_status(arguments, fetch_status(arguments.url, arguments.token, "")));
+  if (arguments.config.empty()) {
+    fmt::print(stderr, "error: give -c FILE, or --url with the daemon's admin listener\n");
+    return exit_usage;
+  }
+  const int status = at_desk(arguments, report_by_config);
+  if (status == exit_config)
+    fmt::print(stderr, "\nnote: a daemon that is running keeps its routes; ask it with `status --url URL`\n");
+  return status;
+}
 
 }  // namespace ackbridge::cli

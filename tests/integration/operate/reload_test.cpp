@@ -67,7 +67,8 @@ TEST_CASE_FIXTURE(Reloading, "a broken file leaves the routes running, and shows
   CHECK(status.status == 78);
   CHECK(status.errors.contains("did you mean `workers`"));
   CHECK(status.errors.contains("--url"));
-  const Finished asked = run({.arguments = {build_path("ackbridge"), "status", "--ready", "--url", fmt::format("http://127.0.0.1:{}", daemon.admin_port())}});
+  const Finished asked = run({.arguments = {build_path("ackbridge"), "status", "--ready", "--url",
+                                            fmt::format("http://127.0.0.1:{}", daemon.admin_port())}});
   CHECK(asked.status == 0);
   CHECK(asked.output.contains("a      running"));
   CHECK(asked.output.contains("did you mean `workers`"));
