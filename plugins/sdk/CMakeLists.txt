@@ -8,8 +8,15 @@ configure_file(${PROJECT_SOURCE_DIR}/LICENSE ${sdk}/licenses/ackbridge.txt COPYO
 
 find_path(PFR_INCLUDE_DIR boost/pfr/core_name.hpp REQUIRED DOC "The headers of Boost 1.84 or later")
 file(COPY ${PFR_INCLUDE_DIR}/boost/pfr DESTINATION ${sdk}/include/boost)
+find_file(MAGIC_ENUM_HEADER magic_enum/magic_enum.hpp REQUIRED DOC "The header of magic_enum 0.9.7 or later")
+file(COPY ${MAGIC_ENUM_HEADER} DESTINATION ${sdk}/include/magic_enum)
 
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(${sdk}/ackbridge-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(DIRECTORY ${sdk} DESTINATION lib/ackbridge)
+# Where find_package() looks by itself.
+install(FILES installed-config.cmake DESTINATION lib/cmake/ackbridge RENAME ackbridge-config.cmake)
+install(FILES ${sdk}/ackbridge-config-version.cmake DESTINATION lib/cmake/ackbridge)
 include(${sdk}/ackbridge-config.cmake)
 
 # ackbridge_plugin(NAME FOLDER SOURCE...): a plugin of this project, built as FOLDER/NAME.so.

@@ -15,8 +15,9 @@
 // Offers a function or a class as a handler, under its own name or under `name`. At namespace scope, in
 // any source file of the plugin.
 #define AB_HANDLER(handler) AB_HANDLER_NAMED(#handler, handler)
-#define AB_HANDLER_NAMED(name, ...) \
-  [[maybe_unused]] static const bool AB_JOIN(ab_handler_, __LINE__) = ::ab::detail::offer<__VA_ARGS__>(name)
+#define AB_HANDLER_NAMED(name, ...)                                      \
+  [[maybe_unused]] static const bool AB_JOIN(ab_handler_, __COUNTER__) = \
+      ::ab::detail::offer<__VA_ARGS__>(name)
 #define AB_JOIN(a, b) AB_JOIN_EXPANDED(a, b)
 #define AB_JOIN_EXPANDED(a, b) a##b
 

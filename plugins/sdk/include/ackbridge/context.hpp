@@ -77,6 +77,9 @@ class Context {
   void warn(const auto&... parts) const { log(AB_WARN, parts...); }
   void error(const auto&... parts) const { log(AB_SEVERE, parts...); }
 
+  // The way to the host's functions in abi.h.
+  [[nodiscard]] ab_call* call() const { return desk_->call; }
+
  private:
   friend detail::Access;
   Context(detail::Desk& desk, const ab_input& input, std::size_t index)

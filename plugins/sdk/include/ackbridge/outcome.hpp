@@ -32,6 +32,8 @@ Outcome retry_after(std::chrono::duration<Rep, Period> delay, std::string reason
 inline Outcome dead_letter(std::string reason) {
   return {AB_DEAD_LETTER, AB_ROUTE_BACKOFF, std::move(reason)};
 }
+// As if the handler had thrown: goes to `on_failure.error`.
+inline Outcome failure(std::string reason) { return {AB_ERROR, AB_ROUTE_BACKOFF, std::move(reason)}; }
 // For a handler that decodes by itself: goes to `on_failure.decode`.
 inline Outcome undecodable(std::string reason) {
   return {AB_UNDECODABLE, AB_ROUTE_BACKOFF, std::move(reason)};

@@ -1,9 +1,15 @@
 // Scalars as text: in headers, in the fields of a plain entry, and as the keys of a JSON object.
 #pragma once
 
+// Wide enough for an enum of HTTP statuses.
+#ifndef MAGIC_ENUM_RANGE_MAX
+#define MAGIC_ENUM_RANGE_MAX 639
+#endif
+
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <magic_enum/magic_enum.hpp>
 #include <string>
 #include <string_view>
 
@@ -17,6 +23,10 @@ std::string scalar_name() {
     return "string";
   } else if constexpr (std::is_same_v<T, bool>) {
     return "bool";
+  } else if constexpr (std::is_enum_v<T>) {
+    std::string names;
+    for (const std::string_view name : magic_enum::enum_names<T>()) (names += '|') += name;
+    return "enum(" + names.erase(0, 1) + ')';
   } else {
     return (Float<T> ? "f" : std::is_signed_v<T> ? "i" : "u") + std::to_string(sizeof(T) * 8);
   }
@@ -31,6 +41,10 @@ bool parse_scalar(std::string_view text, T& value) {
   } else if constexpr (std::is_same_v<T, bool>) {
     value = text == "true";
     return value || text == "false";
+  } else if constexpr (std::is_enum_v<T>) {
+    const std::optional<T> named = magic_enum::enum_cast<T>(text);
+    value = named.value_or(value);
+    return named.has_value();
   } else {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     const char* const first = text.data();  // NOLINT(bugprone-suspicious-stringview-data-usage)
@@ -53,6 +67,10 @@ bool append_scalar(std::string& text, const T& value) {
     text += value;
   } else if constexpr (std::is_same_v<T, bool>) {
     text += value ? "true" : "false";
+  } else if constexpr (std::is_enum_v<T>) {
+    const std::string_view name = magic_enum::enum_name(value);
+    text += name;
+    return !name.empty();
   } else if constexpr (Integer<T>) {
     char digits[48];
     text.append(digits,
