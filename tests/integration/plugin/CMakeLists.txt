@@ -1,5 +1,6 @@
 set(folder ${CMAKE_CURRENT_BINARY_DIR}/plugins)
-ackbridge_plugin(plugin_probes ${folder} plugins/probes.cpp)
+# In a folder of its own, which a config can name.
+ackbridge_plugin(plugin_probes ${CMAKE_CURRENT_BINARY_DIR}/probes plugins/probes.cpp)
 ackbridge_plugin(plugin_careless ${folder} plugins/careless.c)
 set(plugins plugin_probes plugin_careless)
 
@@ -21,4 +22,4 @@ endforeach()
 target_link_options(pinned_1 PRIVATE LINKER:-z,nodelete)
 target_compile_options(plugin_probes PRIVATE -O0)
 
-ackbridge_test(plugin_test LINK ackbridge::plugin ackbridge::test_support NEEDS examples example_in_c ${plugins})
+ackbridge_test(plugin_test LINK ackbridge::plugin ackbridge::test_support NEEDS examples example_in_c jq_plugin ${plugins})

@@ -10,7 +10,8 @@ TEST_CASE("every kind of field goes from JSON and back") {
       R"({"default":true,"tiny":-128,"whole":-9223372036854775808,"huge":18446744073709551615,"rough":0.1,)"
       R"("exact":1e+300,"text":"é\"\\\u0000","view":"v","list":[1,null],"flags":[true,false],"pair":[1,2],)"
       R"("set":["a","b"],"map":{"":"e","k\"":"v"},"numbered":{"-1":true},)"
-      R"("tree":{"name":"a","children":[{"name":"b","children":[]}]}})";
+      R"("tree":{"name":"a","children":[{"name":"b","children":[]}]},)"
+      R"("status":"not_found","sides":{"left":"off","right":"ok"}})";
   CHECK(Rig("echo").answer(all) == all);
 }
 
@@ -42,6 +43,7 @@ TEST_CASE("a decode error gives the path, what was expected and what came") {
            {R"({"numbered":{"x":true}})", R"(body.numbered.x: expected i32, got "x")"},
            {R"({"tree":{"name":"a","children":[{"name":[]}]}})",
             "body.tree.children[0].name: expected string, got an array"},
+           {R"({"status":200})", "body.status: expected enum(off|ok|not_found), got 200"},
            {"[]", "body: expected an object, got an array"},
            {"", "body: not JSON: it is empty"},
        }) {
@@ -94,16 +96,18 @@ TEST_CASE("header values are read strictly, and written in one form") {
                                             {"exact=nan", "exact=NaN"},
                                             {"exact=+Infinity", "exact=inf"},
                                             {"rough=-1e99", "rough=-inf"},
+                                            {"Status=not_found", "status=not_found"},
                                             {"x-request-id=", "x-request-id="},
                                             {"blob=\xff\r\n", "blob=\xff\r\n"}}) {
     CHECK(answer(given) == "{} " + written);
   }
-  for (const char* bad :
-       {"flag=1", "flag=True", "flag=", "tiny=128", "tiny= 1", "tiny=1.0", "tiny=0x1", "tiny=+-1", "tiny=++1",
-        "tiny=", "huge=-0", "huge=1_0", "exact=0x1p3", "exact=nan(1)", "exact=", "exact=1e"}) {
+  for (const char* bad : {"flag=1", "flag=True", "flag=", "tiny=128", "tiny= 1", "tiny=1.0", "tiny=0x1",
+                          "tiny=+-1", "tiny=++1", "tiny=", "huge=-0", "huge=1_0", "exact=0x1p3",
+                          "exact=nan(1)", "exact=", "exact=1e", "status=", "status=200"}) {
     CHECK_MESSAGE(answer(bad).starts_with("header `"), bad);
   }
   CHECK(answer("huge=twelve") == R"(header `huge`: expected u64, got "twelve")");
+  CHECK(answer("status=OK") == R"(header `status`: expected enum(off|ok|not_found), got "OK")");
   CHECK(answer("x-request-id=\xff") == R"(header `X-Request-Id`: expected string in UTF-8, got "\xff")");
   CHECK(answer("request_id=r") == "{}");
 }

@@ -1,24 +1,7 @@
-#include <unistd.h>
-
-#include <cstdio>
-#include <functional>
-
 #include "integration/plugin/rig.h"
 
 namespace ackbridge::plugin {
 namespace {
-
-std::string log_of(const std::function<void()>& work) {
-  const test::TempFolder folder;
-  FILE* const file = std::fopen(folder.path("log").c_str(), "w");
-  const int original = dup(STDERR_FILENO);
-  dup2(fileno(file), STDERR_FILENO);
-  work();
-  dup2(original, STDERR_FILENO);
-  close(original);
-  std::fclose(file);
-  return test::read_file(folder.path("log"));
-}
 
 TEST_CASE("ship sends an order as one block, or drops it whole") {
   Rig rig("ship");
@@ -56,7 +39,7 @@ TEST_CASE("a plugin declares its slots and contracts") {
   CHECK(convert.input.body == "{size: u64}");
   CHECK(convert.input.headers == "{task_id: u64, chunk_no: u32, chunks_total: u32}");
   CHECK(convert.slots.at(0).admits.at(0).headers == "{task_id: u64, chunk_no: u32}");
-  CHECK(catalog().find("act")->slots.at(0).admits.size() == 4);
+  CHECK(catalog().find("act")->slots.at(0).admits.size() == 5);
   CHECK(catalog().find("counter")->options == "{label: string, step: i32?}");
   CHECK(catalog().find("echo")->input.body.contains("tree: {name: string, children: [{...}]}?"));
   CHECK(Rig("act").handler->slots() == Lines{"mixed", "other"});
@@ -67,6 +50,7 @@ TEST_CASE("outcomes and exceptions reach the route") {
   CHECK(rig.run("throw").kind == Kind::error);
   CHECK(rig.answer("throw") == "no luck");
   CHECK(rig.answer("throw 42").contains("not a std::exception"));
+  CHECK(rig.run("failure").kind == Kind::error);
   CHECK(rig.run("stop").kind == Kind::drop);
   CHECK(rig.run("retry after").delay == Millis(1500));
   const Outcome retry = rig.run("retry");
@@ -109,6 +93,14 @@ TEST_CASE("a scoped transaction is settled by its return value") {
   CHECK(rig.blocks.empty());
 }
 
+TEST_CASE("a second commit that the compiler cannot see fails the input") {
+  Rig rig("act");
+  const Outcome outcome = rig.run("commit twice");
+  CHECK(outcome.kind == Kind::error);
+  CHECK(outcome.reason.contains("already committed"));
+  CHECK(rig.blocks == Lines{"mixed: 1"});
+}
+
 TEST_CASE("a failed commit returns the broker's error, and has consumed its buffer") {
   Rig rig("act");
   rig.is_down = true;
@@ -120,6 +112,7 @@ TEST_CASE("a failed commit returns the broker's error, and has consumed its buff
 TEST_CASE("an output that JSON cannot hold dead-letters its input, unless its transaction is aborted") {
   Rig rig("act");
   CHECK(rig.answer("not utf-8") == "slot `mixed` cannot store an output: body: the string is not UTF-8");
+  CHECK(rig.answer("nameless").ends_with("this value of the enum has no name"));
   CHECK(rig.run("nan committed").kind == Kind::dead_letter);
   CHECK(rig.blocks.empty());
   CHECK(rig.run("nan aborted").kind == Kind::ack);

@@ -3,7 +3,10 @@
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <cstdio>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -26,11 +29,23 @@ inline const Catalog& catalog() {
   static const Catalog loaded = [] {
     Catalog all;
     REQUIRE(all.add_folder(test::build_path("plugins")).empty());
-    REQUIRE(all.add_file(test_plugin("plugin_probes")));
+    REQUIRE(all.add_file(test::build_path("tests/integration/plugin/probes/plugin_probes.so")));
     REQUIRE(all.add_file(test_plugin("plugin_careless")));
     return all;
   }();
   return loaded;
+}
+
+inline std::string log_of(const std::function<void()>& work) {
+  const test::TempFolder folder;
+  FILE* const file = std::fopen(folder.path("log").c_str(), "w");
+  const int original = dup(STDERR_FILENO);
+  dup2(fileno(file), STDERR_FILENO);
+  work();
+  dup2(original, STDERR_FILENO);
+  close(original);
+  std::fclose(file);
+  return test::read_file(folder.path("log"));
 }
 
 class Rig : public Emitter {

@@ -14,6 +14,9 @@ struct Tree {
   std::vector<Tree> children;
 };
 
+enum class Status { off = -1, ok = 200, not_found = 404 };
+enum Side { left, right };
+
 struct Everything {
   static constexpr ab::Rename renames[] = {{"is_default", "default"}};
   std::optional<bool> is_default;
@@ -31,6 +34,8 @@ struct Everything {
   std::optional<std::map<std::string, std::string>> map;
   std::optional<std::map<int, bool>> numbered;
   std::optional<Tree> tree;
+  std::optional<Status> status;
+  std::optional<std::map<Side, Status>> sides;
 };
 
 template <class T>
@@ -50,6 +55,7 @@ struct Meta {
   std::optional<double> exact;
   std::optional<std::string> request_id;
   std::optional<ab::Bytes> blob;
+  std::optional<Status> status;
 };
 
 struct Tagged {
@@ -74,7 +80,7 @@ ab::Outcome manual_headers(const ab::Bytes& /*body*/, const ab::Context& context
 }
 AB_HANDLER(manual_headers);
 
-using Mixed = ab::Slot<"mixed", int, std::string, double, ab::Bytes>;
+using Mixed = ab::Slot<"mixed", int, std::string, double, ab::Bytes, Status>;
 using Other = ab::Slot<"other", int>;
 
 // Does what the body names.
@@ -83,6 +89,7 @@ ab::Outcome act(const ab::Bytes& body, ab::Out<Mixed> mixed, const ab::Context& 
   const std::string& what = body.data;
   if (what == "throw") throw std::runtime_error("no luck");
   if (what == "throw 42") throw 42;
+  if (what == "failure") return ab::failure("returned");
   if (what == "stop") throw ab::Stop(ab::drop());
   if (what == "retry") return ab::retry("later");
   if (what == "retry after") return ab::retry_after(1.5s);
@@ -121,6 +128,14 @@ ab::Outcome act(const ab::Bytes& body, ab::Out<Mixed> mixed, const ab::Context& 
     });
     if (!sent) return sent.aborted ? ab::drop() : ab::retry(sent.error);
   }
+  if (what == "commit twice") {
+    std::vector<ab::Transaction<Mixed>> hidden;  // From Clang, which would refuse it.
+    hidden.push_back(mixed.transaction());
+    hidden[0].publish(1);
+    std::move(hidden[0]).commit();
+    std::move(hidden[0]).commit();
+  }
+  if (what == "nameless") mixed.publish(Status{7});
   if (what == "not utf-8") mixed.publish(std::string("\xff"));
   if (what == "nan committed" || what == "nan aborted") {
     auto txn = mixed.transaction();
