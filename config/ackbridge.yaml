@@ -1,4 +1,4 @@
-# Check this file with `ackbridge check -c FILE`. docs/config.md describes every key.
+# Check this file with `ackbridge check -c FILE`. `ackbridge schema --markdown` describes every key.
 brokers:
   redis:
     url: redis://localhost:6379

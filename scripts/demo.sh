@@ -75,7 +75,7 @@ start_servers() {
   ADMIN_PORT=$(free_port 10000)
   local password
   password=$(openssl rand -hex 12)
-  export QUEUE_PORT ADMIN_PORT PLUGINS=$build/plugins REDIS_URL=redis://127.0.0.1:$redis_port
+  export QUEUE_PORT ADMIN_PORT REDIS_URL=redis://127.0.0.1:$redis_port
   export POSTGRES_URL=postgresql://postgres:$password@127.0.0.1:$postgres_port/postgres
 
   setpriv --pdeathsig KILL redis-server --bind 127.0.0.1 --port "$redis_port" --save '' --dir "$folder" \

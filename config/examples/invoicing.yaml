@@ -5,7 +5,6 @@ brokers:
   queue:
     url: ${POSTGRES_URL:-postgresql://localhost/ackbridge}
     serve: {listen: "127.0.0.1:${QUEUE_PORT:-6632}"}
-plugins: ${PLUGINS:-../../build/plugins}
 
 routes:
   invoicing:

@@ -7,7 +7,6 @@ brokers:
     url: ${POSTGRES_URL:-postgresql://localhost/ackbridge}
     serve: {listen: "127.0.0.1:${QUEUE_PORT:-6632}"}
 admin: {listen: "127.0.0.1:${ADMIN_PORT:-9464}"}
-plugins: ${PLUGINS:-../../build/plugins}
 
 routes:
   shipping:
@@ -20,3 +19,16 @@ routes:
     source: {broker: queue, queue: shipments}
     out:
       events: {broker: redis, stream: shipment-events}
+
+tests: # `ackbridge test -c` this file runs them, with no broker.
+  each item ships:
+    route: shipping
+    input: {body: {id: 7, items: [pen, ink]}}
+    out:
+      shipments:
+        - {body: {order_id: 7, item: pen}, partition: "7"}
+        - {body: {order_id: 7, item: ink}, partition: "7"}
+  an empty item stops the whole order:
+    route: shipping
+    input: {body: {id: 8, items: [lamp, ""]}}
+    outcome: drop

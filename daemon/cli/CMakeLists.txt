@@ -8,3 +8,4 @@ set_target_properties(ackbridge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BI
 # CLI11 takes as long to compile as the rest of this folder.
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(product ackbridge)
+ackbridge_embed(ackbridge plugin_template.h ackbridge::plugin_template ${PROJECT_SOURCE_DIR}/plugins/template/*.in)

@@ -14,6 +14,9 @@ inline constexpr int exit_config = 78;
 struct Arguments {
   char** raw = nullptr;
   std::string config;
+  std::string plugin;
+  std::string test_filter;
+  bool markdown = false;
   bool json = false;
   bool connect = false;
   bool forget_destination = false;
@@ -34,6 +37,10 @@ struct Arguments {
 };
 
 int run(const Arguments& arguments);
+int run_tests(const Arguments& arguments);
+int plugin_new(const Arguments& arguments);
+int plugin_inspect(const Arguments& arguments);
+int schema(const Arguments& arguments);
 int check(const Arguments& arguments);
 int show_status(const Arguments& arguments);
 int list_dead_letters(const Arguments& arguments);

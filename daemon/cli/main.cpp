@@ -23,6 +23,7 @@ class CommandLine {
                               "ackbridge check -c routes.yaml --connect")))
         .add_flag("--connect", arguments_.connect, "Check the brokers too");
 
+    add_authoring();
     add_steering();
     add_dead_letters();
     add_messages();
@@ -45,6 +46,31 @@ class CommandLine {
     return *parent.add_subcommand(name, summary)
                 ->footer(std::string("Example: ") + example)
                 ->callback([this, command] { chosen_ = command; });
+  }
+
+  void add_authoring() {
+    with_json(with_config(add(app_, "test", run_tests,
+                              "Run the file's `tests:` against its handlers, with no broker",
+                              "ackbridge test -c routes.yaml")))
+        .add_option("NAME", arguments_.test_filter, "Only the tests whose name holds this text");
+
+    CLI::App& plugin = *app_.add_subcommand("plugin", "Start or examine a plugin")
+                            ->require_subcommand(1)
+                            ->footer("Example: ackbridge plugin new greeter");
+    with_json(add(plugin, "new", plugin_new, "Write a plugin project that builds as it is",
+                  "ackbridge plugin new greeter"))
+        .add_option("NAME", arguments_.plugin, "The new folder, which also names the plugin and its handler")
+        ->required();
+    with_json(add(plugin, "inspect", plugin_inspect, "Show a plugin's handlers, slots and contracts",
+                  "ackbridge plugin inspect out/greeter.so"))
+        .add_option("FILE", arguments_.plugin, "A plugin, or a folder of them")
+        ->required();
+
+    CLI::App& printed = add(app_, "schema", schema, "Print the config's JSON Schema, for editors",
+                            "ackbridge schema > ackbridge.schema.json");
+    with_json(printed)
+        .add_flag("--markdown", arguments_.markdown, "Print the config reference instead")
+        ->excludes("--json");
   }
 
   CLI::App& with_config(CLI::App& command) {

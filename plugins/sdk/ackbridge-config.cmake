@@ -19,3 +19,13 @@ function(ackbridge_add_plugin name)
   set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
                                            VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
+
+# ackbridge_add_route_tests(PLUGIN CONFIG): a CTest test that runs the `tests:` of the file CONFIG, with
+# the plugin's folder in the environment variable PLUGINS.
+function(ackbridge_add_route_tests plugin config)
+  set(sdk "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  find_program(ACKBRIDGE_PROGRAM ackbridge HINTS "${sdk}/.." "${sdk}/../../../bin" REQUIRED)
+  add_test(NAME ${config} COMMAND "${ACKBRIDGE_PROGRAM}" test -c ${config}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${config} PROPERTIES ENVIRONMENT "PLUGINS=$<TARGET_FILE_DIR:${plugin}>")
+endfunction()

@@ -1,4 +1,5 @@
 #include "config/keys.h"
+#include "config/reference.h"
 
 #include <fmt/format.h>
 
@@ -225,19 +226,23 @@ TEST_CASE("a listener beyond loopback needs a token or auth: none") {
       2, "its own port");
 }
 
-void check_documented(const Key& section, const std::string& manual) {
+void check_documented(const Key& section, const std::string& reference, const std::string& schema) {
   for (const Key& key : section.keys) {
     INFO(key.name);
-    CHECK(!key.meaning.empty());
-    CHECK((manual.contains(fmt::format("`{}`", key.name)) || manual.contains(fmt::format(".{}`", key.name)) ||
-           manual.contains(fmt::format("`{}.", key.name))));
-    check_documented(key, manual);
+    CHECK(key.meaning.ends_with('.'));
+    CHECK_FALSE(key.meaning.contains('|'));  // It would end its cell.
+    CHECK(reference.contains(fmt::format(" | {} |\n", key.meaning)));
+    CHECK(schema.contains(fmt::format("\"{}\": {{", key.name)));
+    check_documented(key, reference, schema);
   }
 }
 
-TEST_CASE("the manual has every key, and its example is valid") {
+TEST_CASE("the reference and the schema have every key") {
+  check_documented(file_key(), markdown_reference(), json_schema());
+}
+
+TEST_CASE("the manual's example is valid") {
   const std::string manual = read_file(CONFIG_MANUAL, size_t{1} << 20).value();
-  check_documented(file_key(), manual);
   setenv("PGPASSWORD", "p", 1);
   const size_t start = manual.find("```yaml\n") + 8;
   CHECK(accepted(manual.substr(start, manual.find("```", start) - start)).routes.size() == 2);
