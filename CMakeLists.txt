@@ -19,6 +19,10 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werr
 # In a group, GCC takes each source for a header.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
+# Otherwise CMake pads a search path with empty entries, which stand for the working folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 include(CTest)
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
@@ -31,3 +35,4 @@ add_custom_target(product)
 add_custom_target(generated)
 
 ackbridge_add_subdirectories()
+include(cmake/install.cmake)

@@ -4,7 +4,7 @@ set -euo pipefail
 
 files=("$@")
 if [[ $# -eq 0 || $1 == --format ]]; then
-  mapfile -t files < <(find dev .ci scripts daemon plugins tests -type f -not -path '*/node_modules/*' | sort)
+  mapfile -t files < <(find dev .ci scripts packaging daemon plugins tests -type f -not -path '*/node_modules/*' | sort)
 fi
 
 matching() { printf '%s\n' "${files[@]}" | grep -E "$1" || true; }
@@ -27,7 +27,7 @@ translation_units() {
 
 status=0
 matching '\.(c|cpp|h|hpp)$' | xargs -r clang-format --dry-run --Werror || status=1
-matching '(^dev|^\.ci/run|\.sh)$' | xargs -r shellcheck --external-sources || status=1
+matching '(^dev|/(postinst|prerm)|^\.ci/run|\.sh)$' | xargs -r shellcheck --external-sources || status=1
 matching '\.(m?js|css)$' | xargs -r biome check --error-on-warnings || status=1
 matching '\.py$' | xargs -r ruff check --quiet --no-cache || status=1
 if [[ -n $(matching '^daemon/admin/page/') ]]; then
