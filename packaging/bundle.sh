@@ -14,7 +14,7 @@ needed() {
 # copy_from_conda LIBRARY ENVIRONMENT
 copy_from_conda() {
   local slashes=${2//?//} pattern record unpacked
-  pattern=$(sed 's/[][\.*^$|]/\\&/g' <<<"$2")
+  pattern=$(printf %s "$2" | sed 's/[][\.*^$|]/\\&/g')
   # It would read its certificates and settings from the environment, which will be gone or someone else's.
   # The system's folders take its place, padded with slashes so that nothing in the file moves.
   LC_ALL=C sed -e "s|$pattern/ssl|${slashes:3}etc/ssl|g" -e "s|$pattern/\(etc\|var\)|$slashes/\1|g" \

@@ -33,8 +33,10 @@ matching '\.py$' | xargs -r ruff check --quiet --no-cache || status=1
 if [[ -n $(matching '^daemon/admin/page/') ]]; then
   tsc --project daemon/admin/page || status=1
 fi
+# Under Clang, doctest would name its cases by line number, which the files of a group share.
 translation_units |
   xargs -r -n 1 -P "${JOBS:-$(nproc)}" clang-tidy -p build --quiet --extra-arg=-Wno-unknown-warning-option \
+    --extra-arg=-DDOCTEST_COUNTER=__COUNTER__ \
     2> >(grep -vE '^[0-9]+ warnings? generated\.$' >&2) || status=1
 [[ $status -eq 0 ]] && echo "lint: clean"
 exit "$status"

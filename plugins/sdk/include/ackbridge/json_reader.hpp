@@ -31,6 +31,7 @@ struct JsonReader {
       return JsonWriter{call, value.text}.write_parsed(json);
     } else if constexpr (Optional<T>) {
       value.reset();
+      // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): read() sets it.
       return json.kind == AB_JSON_NULL || read(json, value.emplace(typename T::value_type{}));
     } else if constexpr (List<T>) {
       const ab_json* array = container(json, AB_JSON_ARRAY);
