@@ -34,7 +34,9 @@ async function call(path, body) {
   });
   const reply = await response.json();
   if (response.ok) return reply;
-  throw response.status === 401 || response.status === 403 ? new TokenRefused(reply.error) : new Error(reply.error);
+  throw response.status === 401 || response.status === 403
+    ? new TokenRefused(reply.error)
+    : new Error(reply.error);
 }
 
 /** @returns {Promise<Status>} */

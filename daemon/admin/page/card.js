@@ -14,10 +14,22 @@ function node(kind, name, detail) {
 /** @param {import("./api.js").Route} route */
 function flow({ source, handler, workers, out }) {
   const stages = [
-    source.names.map((name) => node("source", name, `${source.kind} on ${source.broker} · group ${source.group}`)),
-    [node("handler", handler ?? "forward", handler ? `${workers} worker${workers === 1 ? "" : "s"}` : "no handler")],
+    source.names.map((name) =>
+      node("source", name, `${source.kind} on ${source.broker} · group ${source.group}`),
+    ),
+    [
+      node(
+        "handler",
+        handler ?? "forward",
+        handler ? `${workers} worker${workers === 1 ? "" : "s"}` : "no handler",
+      ),
+    ],
     out.map((slot) =>
-      node(slot.policy, slot.names.join(", "), `${slot.kind} on ${slot.broker} · slot ${slot.slot} · ${slot.policy}`),
+      node(
+        slot.policy,
+        slot.names.join(", "),
+        `${slot.kind} on ${slot.broker} · slot ${slot.slot} · ${slot.policy}`,
+      ),
     ),
   ];
   return stages
@@ -40,7 +52,15 @@ export class Card {
   constructor(name) {
     this.#letters = new Letters(name);
     const title = element("h2", "", name, " ", this.#state);
-    this.view = element("section", "route", title, this.#flow, this.#figures, this.#error, this.#letters.view);
+    this.view = element(
+      "section",
+      "route",
+      title,
+      this.#flow,
+      this.#figures,
+      this.#error,
+      this.#letters.view,
+    );
   }
 
   /** @param {import("./api.js").Route} route */

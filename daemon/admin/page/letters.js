@@ -84,7 +84,13 @@ export class Letters {
 
   /** @param {import("./api.js").DeadLetter} letter */
   #draw({ id, reason, attempts, message }) {
-    const facts = [message.id, message.partition, message.time, `attempts: ${attempts}`, `${count(message.size)} bytes`];
+    const facts = [
+      message.id,
+      message.partition,
+      message.time,
+      `attempts: ${attempts}`,
+      `${count(message.size)} bytes`,
+    ];
     const headers = Object.entries(message.headers).map(([name, value]) => `${name}: ${asText(value)}\n`);
     const row = element(
       "div",

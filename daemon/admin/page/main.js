@@ -17,7 +17,8 @@ function show({ version, brokers, routes, reload_error }) {
     ),
   );
   const problems = brokers.filter((broker) => !broker.connected).map((broker) => broker.last_error);
-  if (reload_error) problems.push(`The last reload failed, so the earlier routes still run.\n${reload_error}`);
+  if (reload_error)
+    problems.push(`The last reload failed, so the earlier routes still run.\n${reload_error}`);
   showText(byId("notice"), problems.join("\n"));
 
   const before = JSON.stringify([...cards.keys()]);
@@ -36,7 +37,8 @@ async function refresh() {
     .then(show)
     .catch((error) => error);
   const refused = failure instanceof TokenRefused;
-  if (failure) showText(byId("notice"), refused ? failure.message : `The daemon does not answer: ${failure.message}`);
+  if (failure)
+    showText(byId("notice"), refused ? failure.message : `The daemon does not answer: ${failure.message}`);
   byId("login").hidden = !refused;
   document.body.classList.toggle("stale", Boolean(failure));
   setTimeout(refresh, 1000);

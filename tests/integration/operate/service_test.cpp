@@ -87,6 +87,23 @@ TEST_CASE("SIGTERM ends the daemon with 0 during a blocked read, an outage or a 
   CHECK(daemon.stop() == 0);
 }
 
+TEST_CASE("SIGTERM ends the daemon with 0 as PID 1, which has no default for it") {
+  const std::string isolate = "unshare --user --map-root-user --pid --fork --kill-child";
+  if (run({.arguments = {"bash", "-c", isolate + " true"}}).status != 0) {
+    MESSAGE("not run: this system allows no user namespaces");
+    return;
+  }
+  Rig rig(direction_named("stream-stream"));
+  const TempFolder folder;
+  const Process parent =
+      in_shell("exec " + isolate + R"( "$0" run -c "$1")", folder.write("c.yaml", rig.config({})));
+  REQUIRE(eventually([&] { return parent.errors().contains("starting"); }));
+  const pid_t daemon = std::stoi(read_file(fmt::format("/proc/{0}/task/{0}/children", parent.pid())));
+  REQUIRE(read_file(fmt::format("/proc/{}/status", daemon)).contains(fmt::format("NSpid:\t{}\t1\n", daemon)));
+  kill(daemon, SIGTERM);
+  CHECK(parent.wait() == 0);
+}
+
 TEST_CASE("SIGTERM answers a long poll") {
   PostgresServer& server = PostgresServer::shared();
   const uint16_t port = free_port();

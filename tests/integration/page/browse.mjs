@@ -39,7 +39,12 @@ function send(method, params = {}) {
 const { targetId } = await send("Target.createTarget", { url: "about:blank" });
 ({ sessionId } = await send("Target.attachToTarget", { targetId, flatten: true }));
 for (const domain of ["Page", "Runtime", "Log"]) await send(`${domain}.enable`);
-await send("Emulation.setDeviceMetricsOverride", { width: 1100, height: 300, deviceScaleFactor: 1, mobile: false });
+await send("Emulation.setDeviceMetricsOverride", {
+  width: 1100,
+  height: 300,
+  deviceScaleFactor: 1,
+  mobile: false,
+});
 await Promise.all([answerTo("Page.loadEventFired"), send("Page.navigate", { url })]);
 
 const expression = `(async () => {
