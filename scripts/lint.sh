@@ -31,7 +31,7 @@ matching '(^dev|/(postinst|prerm)|^\.ci/run|\.sh)$' | xargs -r shellcheck --exte
 matching '\.(m?js|css)$' | xargs -r biome check --error-on-warnings || status=1
 matching '\.py$' | xargs -r ruff check --quiet --no-cache || status=1
 if [[ -n $(matching '^daemon/admin/page/') ]]; then
-  tsc --project daemon/admin/page || status=1
+  CONDA_PREFIX=$TOOLS tsc --project daemon/admin/page || status=1
 fi
 # Under Clang, doctest would name its cases by line number, which the files of a group share.
 translation_units |

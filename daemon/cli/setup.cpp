@@ -40,6 +40,7 @@ std::shared_ptr<Handler> bind_handler(config::Route& route, const plugin::Catalo
     return nullptr;
   }
   std::vector<std::string> declared;
+  declared.reserve(info->slots.size());
   for (const plugin::SlotInfo& slot : info->slots) declared.push_back(slot.name);
   order_slots(route, declared, mistakes);
 
