@@ -52,6 +52,25 @@ bool is_number(std::string_view text) {
   return text.empty();
 }
 
+// The first thing that other notations allow and JSON does not, or nothing. `text` starts at a token.
+std::string_view first_foreign_habit(std::string_view text) {
+  bool in_string = false;
+  char previous = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '"') in_string = !in_string;
+    if (in_string && letter == '\\') ++at;
+    if (in_string || whitespace.contains(letter)) continue;
+    if (letter == '/' || letter == '#') return "comments";
+    if (letter == '`') return "Markdown fences";
+    if (letter == '\'') return "single quotes";
+    if (text.substr(at).starts_with("NaN") || text.substr(at).starts_with("Infinity")) return "NaN or Infinity";
+    if (previous == ',' && (letter == ']' || letter == '}')) return "comma before a closing bracket";
+    previous = letter;
+  }
+  return {};
+}
+
 }  // namespace
 
 // Visits every value, since simdjson's On-Demand parser checks only what is visited.
@@ -93,8 +112,9 @@ class Walk {
   [[nodiscard]] std::string problem() const {
     if (!problem_.empty()) return problem_;
     const auto offset = std::min(static_cast<size_t>(original(last_token_) - text_.begin()), text_.size());
-    return fmt::format("invalid or unfinished JSON at or after byte {}: `{}`", offset,
-                       printable(text_.substr(offset, 24)));
+    const std::string_view habit = first_foreign_habit(text_.substr(offset));
+    return fmt::format("invalid or unfinished JSON at or after byte {}: `{}`{}{}", offset,
+                       printable(text_.substr(offset, 24)), habit.empty() ? "" : "; JSON has no ", habit);
   }
 
  private:

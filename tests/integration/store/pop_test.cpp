@@ -25,6 +25,24 @@ TEST_CASE_FIXTURE(Fixture, "runs that begin and end inside segments miss nothing
   CHECK(drain({.batch = 333}) == numbers(0, 5'050));
 }
 
+TEST_CASE_FIXTURE(Fixture, "a short run from a long segment has its own ids and traces") {
+  const Texts texts = numbers(0, 40);
+  const Uuid trace = random_uuid();
+  std::vector<PushItem> items;
+  for (const std::string_view text : texts)
+    items.push_back({"q", "p", items.size() % 3 == 0 ? text : "", text, items.size() % 4 == 0 ? trace.view() : ""});
+  must(store->push(items));
+  for (size_t next = 0; next < items.size();) {
+    const Popped popped = pop({.batch = static_cast<int64_t>(1 + next % 5), .auto_ack = true});
+    for (const PoppedMessage& message : popped.partitions.at(0).messages) {
+      const PushItem& item = items.at(next++);
+      CHECK(message.payload == item.payload);
+      CHECK(message.chosen_id == item.transaction_id);
+      CHECK(message.trace_id == item.trace_id);
+    }
+  }
+}
+
 TEST_CASE_FIXTURE(Fixture, "a group starts where its first pop says") {
   push("0");
   const std::string between = sql.text("SELECT to_json(clock_timestamp()) #>> '{}'");

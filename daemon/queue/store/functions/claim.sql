@@ -125,8 +125,17 @@ BEGIN
          r.delivered_to, r.failures, r.failed_offset, NULL::bigint, NULL::text, NULL::text, NULL::text, NULL::text
   FROM unnest(v_runs) WITH ORDINALITY r;
 
+  -- Cutting a segment pays only when little of it is wanted.
   RETURN QUERY
-  SELECT r.ordinality, s.first_offset, s.end_offset, NULL::text, NULL::bigint, NULL::bigint, NULL::bigint, NULL::int,
-         NULL::bigint, NULL::int, NULL::bigint, ackbridge.micros(s.created_at), s.ids, s.trace_ids, s.producer, s.payloads
-  FROM unnest(v_runs) WITH ORDINALITY r, ackbridge.segments_between(r.partition_id, r.first_offset, r.end_offset) s;
+  SELECT s.run, CASE WHEN cut THEN s.first_offset + low ELSE s.first_offset END,
+         CASE WHEN cut THEN s.first_offset + high ELSE s.end_offset END, NULL::text, NULL::bigint, NULL::bigint,
+         NULL::bigint, NULL::int, NULL::bigint, NULL::int, NULL::bigint, ackbridge.micros(s.created_at),
+         CASE WHEN cut THEN ackbridge.items_between(s.ids, low, high) ELSE s.ids END,
+         CASE WHEN cut THEN ackbridge.items_between(s.trace_ids, low, high) ELSE s.trace_ids END, s.producer,
+         CASE WHEN cut THEN ackbridge.items_between(s.payloads, low, high) ELSE s.payloads END
+  FROM (SELECT r.ordinality AS run, s.*, greatest(r.first_offset - s.first_offset, 0) AS low,
+               least(r.end_offset, s.end_offset) - s.first_offset AS high,
+               (r.end_offset - r.first_offset) * 4 <= s.end_offset - s.first_offset AS cut
+        FROM unnest(v_runs) WITH ORDINALITY r, ackbridge.segments_between(r.partition_id, r.first_offset, r.end_offset) s
+        OFFSET 0) s;
 END $$;
