@@ -1,6 +1,7 @@
 // The queue's HTTP API, with 16 clients at batch 100 and 64 at batch 1.
 #include <fmt/format.h>
 
+#include <atomic>
 #include <list>
 
 #include "bench/http_load.h"
@@ -9,6 +10,35 @@ namespace ackbridge::bench {
 namespace {
 
 using namespace std::chrono_literals;
+
+enum class Finish { ack, transaction };
+
+Measurement push_all(ServedQueue& queue, const Pushes& pushes) {
+  const Workload workload = workload_for(queue.stage, pushes.batch);
+  const Workload history{.count = pushes.history, .size = 16, .partitions = workload.partitions};
+  const size_t clients = clients_for(pushes.batch);
+  queue.run(clients, history.count, pushing({.random_ids = pushes.random_ids}, history, false));
+  verify(*queue.site, "out", history.count);
+  auto measured = queue.run(clients, workload.count, pushing(pushes, workload));
+  verify(*queue.site, "out", workload.count, workload.size);
+  return measured;
+}
+
+// Takes the workload's count from the `stored` messages that the queue `in` has been loaded with.
+Measurement consume(ServedQueue& queue, size_t batch, Finish finish, size_t stored) {
+  const Workload workload = workload_for(queue.stage, batch);
+  const std::string count_acked = "SELECT coalesce(sum(consumed), 0) FROM ackbridge.cursors";
+  std::atomic<long long> acked = queue.sql.number(count_acked);
+  const Step step = consuming({batch, finish == Finish::ack ? "" : "out"}, stored);
+  auto measured = queue.run(clients_for(batch), workload.count, [&](HttpClient& client) {
+    const size_t count = step(client);
+    acked += static_cast<long long>(count);
+    return count;
+  });
+  if (queue.sql.number(count_acked) != acked) throw std::runtime_error("the cursors do not match the acks");
+  if (finish == Finish::transaction) verify(*queue.site, "out", workload.count, workload.size);
+  return measured;
+}
 
 Measurement push(Stage& stage, const Pushes& pushes) {
   ServedQueue queue(stage);

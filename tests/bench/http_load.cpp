@@ -14,28 +14,9 @@
 namespace ackbridge::bench {
 namespace {
 
-size_t clients_for(size_t batch) { return batch == 1 ? 64 : 16; }
-
 std::string serving(const test::Site& site, uint16_t port) {
   return fmt::format(R"(brokers: {{queue: {{url: "{}", serve: {{listen: "127.0.0.1:{}"}}}}}})",
                      database_url(site), port);
-}
-
-// The request for the messages from `first` on. The history has the smallest bodies that the workload allows.
-std::string push_request(const Pushes& pushes, Workload workload, size_t first) {
-  const bool is_history = first < pushes.history;
-  const size_t end =
-      std::min(first + pushes.batch, is_history ? pushes.history : pushes.history + workload.count);
-  if (is_history) workload.size = 16;
-  std::mt19937_64 random(first);
-  std::string json = R"({"items":[)";
-  for (size_t n = first; n < end; ++n) {
-    json += fmt::format(
-        R"({{"queue":"out","partition":"k{}","transactionId":"{:018x}{:018x}","payload":{}}},)",
-        (pushes.spread ? n : n / pushes.batch) % workload.partitions, pushes.random_ids ? random() : n,
-        random(), sample(is_history ? n : n - pushes.history, workload).body);
-  }
-  return json.replace(json.size() - 1, 1, "]}");
 }
 
 std::string_view member(const json::Value& object, std::string_view name) { return object.find(name)->text; }
@@ -56,13 +37,13 @@ std::string acknowledgments(const json::Value& messages) {
 }
 
 // Each output's id is derived from its input, as a careful client's would be.
-std::string transaction(const json::Value& messages) {
+std::string transaction(const json::Value& messages, std::string_view queue) {
   std::string json = R"({"operations":[)";
   json.reserve(messages.text.size());
   for (const json::Value& message : messages) {
     append_address(json += R"({"type":"ack","consumerGroup":"g",)", message);
-    json.append(R"(},{"type":"push","items":[{"queue":"out","partition":)")
-        .append(member(message, "partition"));
+    json.append(R"(},{"type":"push","items":[{"queue":")").append(queue);
+    json.append(R"(","partition":)").append(member(message, "partition"));
     json.append(R"(,"transactionId":)").append(member(message, "transactionId"));
     json.append(R"(,"payload":)").append(member(message, "data")).append("}]},");
   }
@@ -108,9 +89,7 @@ ServedQueue::ServedQueue(Stage& its_stage)
   daemon.wait_ready();
 }
 
-Measurement ServedQueue::run(size_t clients, size_t count, const std::function<size_t(HttpClient&)>& step) {
-  stage.checkpoint();
-  const double cpu_before = daemon.process().cpu_seconds();
+Measurement run_clients(const Stage& stage, uint16_t port, size_t clients, size_t count, const Step& step) {
   const Meter meter(stage);
   Measurement measured;
   std::atomic<size_t> finished = 0;
@@ -127,6 +106,13 @@ Measurement ServedQueue::run(size_t clients, size_t count, const std::function<s
   std::vector<std::future<void>> running(clients);
   for (auto& client : running) client = std::async(std::launch::async, work);
   for (auto& client : running) client.get();
+  return measured;
+}
+
+Measurement ServedQueue::run(size_t clients, size_t count, const Step& step) {
+  stage.checkpoint();
+  const double cpu_before = daemon.process().cpu_seconds();
+  Measurement measured = run_clients(stage, port, clients, count, step);
   measured.subject_cpu = daemon.process().cpu_seconds() - cpu_before;
   measured.peak_memory_bytes = daemon.process().peak_memory_bytes();
   return measured;
@@ -138,62 +124,54 @@ Workload workload_for(const Stage& stage, size_t batch) {
   return workload;
 }
 
-Measurement push_all(ServedQueue& queue, const Pushes& pushes) {
-  const Workload workload = workload_for(queue.stage, pushes.batch);
-  const auto push = [&](size_t count, const auto& request_from) {
-    std::atomic<size_t> next = 0;
-    return queue.run(clients_for(pushes.batch), count, [&](HttpClient& client) -> size_t {
-      const size_t first = next.fetch_add(pushes.batch);
-      if (first >= count) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(20));
-        return 0;
-      }
-      client.call("push", request_from(first));
-      return std::min(pushes.batch, count - first);
-    });
-  };
-  push(pushes.history, [&](size_t first) { return push_request(pushes, workload, first); });
-  while (!queue.site->take("out").empty()) continue;
-
-  std::vector<std::string> requests;
-  for (size_t first = 0; first < workload.count; first += pushes.batch)
-    requests.push_back(push_request(pushes, workload, pushes.history + first));
-  auto measured =
-      push(workload.count, [&](size_t first) { return std::string_view(requests[first / pushes.batch]); });
-  verify(*queue.site, "out", workload.count, workload.size);
-  return measured;
+std::string push_request(const Pushes& pushes, const Workload& workload, size_t first) {
+  std::mt19937_64 random(pushes.history + first);
+  std::string json = R"({"items":[)";
+  for (size_t n = first; n < std::min(first + pushes.batch, workload.count); ++n) {
+    json += fmt::format(R"({{"queue":"{}","partition":"k{}","transactionId":"{:018x}{:018x}","payload":{}}},)",
+                        pushes.queue, (pushes.spread ? n : n / pushes.batch) % workload.partitions,
+                        pushes.random_ids ? random() : pushes.history + n, random(), sample(n, workload).body);
+  }
+  return json.replace(json.size() - 1, 1, "]}");
 }
 
-Measurement consume(ServedQueue& queue, size_t batch, Finish finish, size_t stored) {
-  const Workload workload = workload_for(queue.stage, batch);
-  const std::string pop =
-      fmt::format("pop/queue/in?consumerGroup=g&subscriptionMode=all&wait=true&timeout=200&batch={}", batch);
-  const std::string count_acked = "SELECT coalesce(sum(consumed), 0) FROM ackbridge.cursors";
-  const long long acked_before = queue.sql.number(count_acked);
-  std::vector<std::atomic<bool>> seen(stored);
+Step pushing(const Pushes& pushes, const Workload& workload, bool timed) {
+  std::vector<std::string> requests;
+  for (size_t first = 0; timed && first < workload.count; first += pushes.batch)
+    requests.push_back(push_request(pushes, workload, first));
+  return [=, requests = std::move(requests), next = std::make_shared<std::atomic<size_t>>()](HttpClient& client) {
+    const size_t first = next->fetch_add(pushes.batch);
+    if (first >= workload.count) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      return size_t{0};
+    }
+    timed ? client.call("push", requests[first / pushes.batch]) : client.call("push", push_request(pushes, workload, first));
+    return std::min(pushes.batch, workload.count - first);
+  };
+}
 
-  auto measured = queue.run(clients_for(batch), workload.count, [&](HttpClient& client) -> size_t {
+Step consuming(const Pops& pops, size_t stored) {
+  const std::string pop = fmt::format("pop/queue/{}?consumerGroup=g&subscriptionMode=all&wait=true&timeout=200&batch={}",
+                                      pops.queue, pops.batch);
+  return [=, seen = std::make_shared<std::vector<std::atomic<bool>>>(stored)](HttpClient& client) {
+    size_t count = 0;
     const std::string_view text = client.call(pop);
-    if (text.empty()) return 0;
+    if (text.empty()) return count;
     const auto popped = json::Document::parse(text, {.depth = 3}).value();
     const json::Value& messages = *popped.root().find("messages");
-    size_t count = 0;
     for (const json::Value& message : messages) {
-      if (seen.at(test::number_in(member(message, "data"), "n")).exchange(true)) {
+      const auto n = test::number_in(member(message, "data"), "n");
+      if (seen->at(n).exchange(true))
         throw std::runtime_error("a message was delivered twice");
-      }
       ++count;
     }
-    const std::string_view reply = finish == Finish::ack ? client.call("ack/batch", acknowledgments(messages))
-                                                         : client.call("transaction", transaction(messages));
+    if (count == 0) return count;
+    const std::string_view reply = pops.forward_to.empty()
+                                       ? client.call("ack/batch", acknowledgments(messages))
+                                       : client.call("transaction", transaction(messages, pops.forward_to));
     if (reply.substr(0, 200).contains(R"("success":false)")) throw std::runtime_error(std::string(reply));
     return count;
-  });
-  const auto delivered = std::ranges::count_if(seen, [](const auto& flag) { return flag.load(); });
-  if (queue.sql.number(count_acked) - acked_before != delivered)
-    throw std::runtime_error("the cursors do not match what was acknowledged");
-  if (finish == Finish::transaction) verify(*queue.site, "out", workload.count, workload.size);
-  return measured;
+  };
 }
 
 }  // namespace ackbridge::bench

@@ -31,6 +31,11 @@ class HttpClient {
   std::string response_;
 };
 
+// Each client repeats `step`, which returns how many messages it finished, until `count` are.
+using Step = std::function<size_t(HttpClient&)>;
+Measurement run_clients(const Stage& stage, uint16_t port, size_t clients, size_t count, const Step& step);
+inline size_t clients_for(size_t batch) { return batch == 1 ? 64 : 16; }
+
 // The URL of a queue site's database.
 std::string database_url(const test::Site& site);
 
@@ -39,8 +44,8 @@ class ServedQueue {
  public:
   explicit ServedQueue(Stage& stage);
 
-  // Each client repeats `step`, which returns how many messages it finished, until `count` are.
-  Measurement run(size_t clients, size_t count, const std::function<size_t(HttpClient&)>& step);
+  // As run_clients(), with the daemon's figures.
+  Measurement run(size_t clients, size_t count, const Step& step);
 
   Stage& stage;
   const std::unique_ptr<test::Site> site;
@@ -57,15 +62,22 @@ struct Pushes {
   size_t batch = 100;
   bool spread = false;      // Each message of a request goes to another partition.
   bool random_ids = false;  // Otherwise they rise, as the UUIDv7 of Queen's clients do.
-  size_t history = 0;       // Ids that the queue gets before the clock starts.
+  size_t history = 0;       // Ids that the queue has had before.
+  std::string queue = "out";
 };
 
-// Into the queue `out`.
-Measurement push_all(ServedQueue& queue, const Pushes& pushes);
+// The body that pushes the workload's messages from `first` on.
+std::string push_request(const Pushes& pushes, const Workload& workload, size_t first);
+// Pushes the workload. It writes the requests beforehand, unless they are not `timed`.
+Step pushing(const Pushes& pushes, const Workload& workload, bool timed = true);
 
-enum class Finish { ack, transaction };
+struct Pops {
+  size_t batch = 100;
+  std::string forward_to;  // Unless empty, a transaction pushes each message to this queue with its ack.
+  std::string queue = "in";
+};
 
-// Takes the workload's count from the `stored` messages that the queue `in` has been loaded with.
-Measurement consume(ServedQueue& queue, size_t batch, Finish finish, size_t stored);
+// Pops and acknowledges. Throws if it gets a message twice, or one whose `n` is not below `stored`.
+Step consuming(const Pops& pops, size_t stored);
 
 }  // namespace ackbridge::bench
