@@ -14,6 +14,8 @@ namespace ackbridge::http {
 namespace {
 
 constexpr size_t head_bytes_max = size_t{64} << 10;
+// The bodies of all connections together hold no more memory than this many of the largest.
+constexpr size_t bodies_max = 8;
 constexpr std::chrono::minutes upload_time_max{10};
 
 // NOLINTBEGIN(modernize-use-override): the pure virtual functions of every supported version.
@@ -42,8 +44,9 @@ class ConnectionStream : public httplib::Stream {
 
 class Conversation : httplib::Server {
  public:
-  Conversation(Connection& connection, const Service& service, const Screen& screen)
-      : connection_(connection), service_(service), screen_(screen) {
+  Conversation(Connection& connection, const Service& service, const Screen& screen,
+               std::atomic<size_t>& body_bytes)
+      : connection_(connection), service_(service), screen_(screen), body_bytes_(body_bytes) {
     set_payload_max_length(SIZE_MAX);
     set_pre_routing_handler([](const httplib::Request& head, httplib::Response&) {
       return head.method == "POST" ? HandlerResponse::Unhandled : HandlerResponse::Handled;
@@ -54,12 +57,16 @@ class Conversation : httplib::Server {
     set_post_routing_handler([this](const httplib::Request&, httplib::Response& head) { respond(head); });
   }
 
+  ~Conversation() override { body_bytes_ -= turn_.request.body.size(); }
+
   // False if the connection is to end.
   bool exchange() {
     ConnectionStream stream(connection_);
     connection_.limit_reads(head_bytes_max, silence_max);
     const bool answered = process_request(stream, {}, 0, {}, 0, false, turn_.is_last,
                                           [this](httplib::Request& head) { take_head(head); });
+    body_bytes_ -= turn_.request.body.size();
+    std::string().swap(turn_.request.body);
     const Turn turn = std::exchange(turn_, {});
     if (!answered || !turn.response) return false;
     if (!connection_.flush(turn.request.method == "HEAD" ? std::string_view() : turn.response->body)) {
@@ -128,8 +135,13 @@ class Conversation : httplib::Server {
         return false;
       }
       body.append(bytes, size);
-      return true;
+      if ((body_bytes_ += size) <= bodies_max * service_.body_bytes_max) return true;
+      turn_.response =
+          overloaded(fmt::format("{} bytes of request bodies", bodies_max * service_.body_bytes_max));
+      return false;
     });
+    // The library would wait for the rest of a refused body, and may count bytes that it has already read.
+    if (!turn_.is_read) connection_.limit_reads(0, {});
   }
 
   [[nodiscard]] Response too_large() const {
@@ -173,13 +185,21 @@ class Conversation : httplib::Server {
   Connection& connection_;
   const Service& service_;
   const Screen& screen_;
+  std::atomic<size_t>& body_bytes_;
   Turn turn_;
 };
 
 }  // namespace
 
-void converse(Connection& connection, const Service& service, const Screen& screen) {
-  Conversation conversation(connection, service, screen);
+Response overloaded(std::string_view limit) {
+  Response response = error_response(503, fmt::format("the server is at its limit of {}", limit));
+  response.headers.emplace_back("Retry-After", "1");
+  return response;
+}
+
+void converse(Connection& connection, const Service& service, const Screen& screen,
+              std::atomic<size_t>& body_bytes) {
+  Conversation conversation(connection, service, screen, body_bytes);
   while (connection.await_request() && conversation.exchange()) {
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <optional>
 
@@ -11,7 +12,11 @@ namespace ackbridge::http {
 // Sees a request before its body is read, and returns a response to refuse it.
 using Screen = std::function<std::optional<Response>(Request&)>;
 
-// Answers requests until the connection ends.
-void converse(Connection& connection, const Service& service, const Screen& screen);
+// Tells a client to come back. `limit` is like "256 connections".
+[[nodiscard]] Response overloaded(std::string_view limit);
+
+// Answers requests until the connection ends. `body_bytes` counts what all of a server's requests hold.
+void converse(Connection& connection, const Service& service, const Screen& screen,
+              std::atomic<size_t>& body_bytes);
 
 }  // namespace ackbridge::http

@@ -190,18 +190,16 @@ class ThreadedServer final : public Server {
 
   void serve(Peers::iterator peer, bool has_room) {
     Guard guard(listener_, credentials_.tokens, std::ranges::all_of(bound_, &Bound::is_loopback));
+    const Screen screen = [&](Request& request) -> std::optional<Response> {
+      const Access access = service_.access(request);
+      if (has_room) return guard.check(request, access);
+      // One answer, and a real one for a health check.
+      peer->connection.close_after_response();
+      if (access == Access::open) return std::nullopt;
+      return overloaded(fmt::format("{} connections", connections_max_));
+    };
     try {
-      converse(peer->connection, service_, [&](Request& request) -> std::optional<Response> {
-        const Access access = service_.access(request);
-        if (has_room) return guard.check(request, access);
-        // One answer, and a real one for a health check.
-        peer->connection.close_after_response();
-        if (access == Access::open) return std::nullopt;
-        Response refusal = error_response(
-            503, fmt::format("the server is at its limit of {} connections", connections_max_));
-        refusal.headers.emplace_back("Retry-After", "1");
-        return refusal;
-      });
+      converse(peer->connection, service_, screen, body_bytes_);
     } catch (const std::exception& error) {
       log::error("an HTTP connection failed: {}", error.what());
     }
@@ -219,6 +217,7 @@ class ThreadedServer final : public Server {
   const std::vector<Bound> bound_;
   const size_t connections_max_;
   std::atomic<bool> stopping_ = false;
+  std::atomic<size_t> body_bytes_ = 0;
 
   std::mutex mutex_;
   std::condition_variable peer_left_;

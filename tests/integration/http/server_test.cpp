@@ -92,6 +92,22 @@ TEST_CASE("past the limit of connections a client is told so, and a health check
   CHECK(running.send({.target = "/open"}).status == 200);
 }
 
+TEST_CASE("bodies that together would take too much memory are told to come back") {
+  Waiting waiting;
+  const Running running(waiting.service());
+  std::list<test::RawSocket> clients;
+  for (int count = 0; count < 8; ++count) {
+    clients.emplace_back(running.port)
+        .send("POST /wait HTTP/1.1\r\nContent-Length: 100000\r\n\r\n" + std::string(100'000, 'x'));
+  }
+  REQUIRE(waiting.reaches(8));
+  const auto post = [&] { return running.send({.method = "POST", .target = "/other", .body = "x"}); };
+  CHECK(post().body == R"({"error":"the server is at its limit of 800000 bytes of request bodies"})");
+  CHECK(running.send({.target = "/other"}).status == 200);
+  clients.pop_back();
+  CHECK(test::eventually([&] { return post().status == 200; }));
+}
+
 TEST_CASE("at the limit, an idle connection makes room for a new one") {
   Waiting waiting;
   const Running running(waiting.service(1));
