@@ -23,7 +23,8 @@ inline constexpr std::string_view unknown =
 struct Ack {
   const AckItem* item = nullptr;
   Acked* result = nullptr;
-  bool is_behind_cursor = false;  // Found by a search of the finished messages.
+  bool was_sought = false;        // Among the finished messages.
+  bool is_behind_cursor = false;  // It was found there.
 };
 
 // The acks of one request that stand or fall together.

@@ -12,9 +12,16 @@
 namespace ackbridge::queue {
 
 struct WriteJob {
+  struct Doubt {
+    Ack* ack;
+    int64_t partition;
+    int64_t cursor;
+  };
+
   bool atomic = false;
   std::vector<Append> appends;
   std::vector<AckSet> ack_sets;
+  std::vector<Doubt> doubts;  // Unless empty, nothing of the job was committed.
   Transacted outcome;
   Status status;
 };
@@ -73,8 +80,10 @@ class Attempt {
 
   Result<Committed> run() {
     RETURN_IF_FAILED(find_cursors());
-    RETURN_IF_FAILED(search_finished_messages());
-    for (WriteJob* job : jobs_) add(*job);
+    for (WriteJob* job : jobs_) {
+      list_doubts(*job);
+      if (job->doubts.empty()) add(*job);
+    }
     for (const auto& [key, draft] : drafts_) {
       const Cursor& cursor = draft.cursor;
       if (!draft.must_write) continue;
@@ -137,28 +146,19 @@ class Attempt {
   }
 
   // An id that is not among the delivered ones is either finished or unknown, and clients tell those apart.
-  Status search_finished_messages() {
-    Array wanted;
-    std::vector<Ack*> sought;
-    for (WriteJob* job : jobs_) {
-      for (AckSet& set : job->ack_sets) {
-        const auto found = drafts_.find(set.key);
-        if (found == drafts_.end() || !holds_lease(set, found->second.cursor)) continue;
-        const Cursor& cursor = found->second.cursor;
-        for (Ack& ack : set.acks) {
-          const std::string_view id = ack.item->transaction_id;
-          if (cursor.delivered->find(id, cursor.next) || id.empty() || !check_id("transactionId", id))
-            continue;
-          wanted.add(set.key.first, id, cursor.next);
-          sought.push_back(&ack);
-        }
+  void list_doubts(WriteJob& job) {
+    for (AckSet& set : job.ack_sets) {
+      const auto found = drafts_.find(set.key);
+      if (found == drafts_.end() || !holds_lease(set, found->second.cursor)) continue;
+      const Cursor& cursor = found->second.cursor;
+      for (Ack& ack : set.acks) {
+        const std::string_view id = ack.item->transaction_id;
+        if (ack.was_sought || cursor.delivered->find(id, cursor.next) || id.empty() || !check_id("id", id))
+          continue;
+        ack.was_sought = true;
+        job.doubts.push_back({&ack, set.key.first, cursor.next});
       }
     }
-    if (sought.empty()) return {};
-    VALUE_OR_RETURN(rows, engine_.database.call("locate", {wanted}));
-    for (size_t index = 0; index < rows.count; ++index)
-      sought.at(rows[index].number() - 1)->is_behind_cursor = true;
-    return {};
   }
 
   void add(WriteJob& job) {
@@ -242,6 +242,18 @@ void write_all(Engine& engine, Jobs jobs) {
   }
 }
 
+// On the job's own thread, since a search can take long and must not hold up the commits of others.
+Status settle_doubts(Engine& engine, WriteJob& job) {
+  Array wanted;
+  for (const auto& [ack, partition, cursor] : job.doubts)
+    wanted.add(partition, ack->item->transaction_id, cursor);
+  VALUE_OR_RETURN(rows, engine.management.call("locate", {wanted}));
+  for (size_t index = 0; index < rows.count; ++index)
+    job.doubts.at(rows[index].number() - 1).ack->is_behind_cursor = true;
+  job.doubts.clear();
+  return {};
+}
+
 }  // namespace
 
 Result<Transacted> write(Engine& engine, const Transaction& request, Atomicity atomicity) {
@@ -257,8 +269,12 @@ Result<Transacted> write(Engine& engine, const Transaction& request, Atomicity a
   job.outcome.acks.resize(request.acks.size());
   job.ack_sets = to_ack_sets(request, job.atomic, job.outcome.acks);
 
-  engine.writes.run(job, bytes, [&](Jobs jobs) { write_all(engine, jobs); });
-  RETURN_IF_FAILED(job.status);
+  while (true) {
+    engine.writes.run(job, bytes, [&](Jobs jobs) { write_all(engine, jobs); });
+    RETURN_IF_FAILED(job.status);
+    if (job.doubts.empty()) break;
+    RETURN_IF_FAILED(settle_doubts(engine, job));
+  }
   if (!job.outcome.reason.empty()) return Transacted{job.outcome.reason, job.outcome.error};
   job.outcome.pushes.reserve(job.appends.size());
   for (const Append& append : job.appends) {

@@ -1,3 +1,5 @@
+#include <future>
+
 #include "fixture.h"
 
 namespace ackbridge::queue {
@@ -42,6 +44,20 @@ TEST_CASE_FIXTURE(Fixture, "acks with nonsense in them fail one by one") {
   CHECK(results[2].error == stale);
   CHECK(results[3].error.starts_with("unresolvable"));
   CHECK(results[4].error == "");
+}
+
+TEST_CASE_FIXTURE(Fixture, "a slow search for an unknown id holds up no other request") {
+  push("0");
+  const Popped popped = pop();
+  AckItem unknown = ack_of(popped, 0);
+  unknown.transaction_id = "unknown";
+  sql.rows("BEGIN; LOCK ackbridge.ids");
+  auto searching = std::async(std::launch::async, [&] { return store->ack({&unknown, 1}); });
+  REQUIRE(eventually([&] { return sql.number("SELECT count(*) FROM pg_locks WHERE NOT granted") > 0; }));
+  push("1");
+  CHECK(searching.wait_for(0s) == std::future_status::timeout);
+  sql.rows("COMMIT");
+  CHECK(must(searching.get())[0].error.starts_with("unresolvable"));
 }
 
 TEST_CASE_FIXTURE(Fixture, "an ack without a lease works after expiry, but only for what was delivered") {

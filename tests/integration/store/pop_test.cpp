@@ -30,7 +30,8 @@ TEST_CASE_FIXTURE(Fixture, "a short run from a long segment has its own ids and 
   const Uuid trace = random_uuid();
   std::vector<PushItem> items;
   for (const std::string_view text : texts)
-    items.push_back({"q", "p", items.size() % 3 == 0 ? text : "", text, items.size() % 4 == 0 ? trace.view() : ""});
+    items.push_back(
+        {"q", "p", items.size() % 3 == 0 ? text : "", text, items.size() % 4 == 0 ? trace.view() : ""});
   must(store->push(items));
   for (size_t next = 0; next < items.size();) {
     const Popped popped = pop({.batch = static_cast<int64_t>(1 + next % 5), .auto_ack = true});
