@@ -64,7 +64,8 @@ std::string_view first_foreign_habit(std::string_view text) {
     if (letter == '/' || letter == '#') return "comments";
     if (letter == '`') return "Markdown fences";
     if (letter == '\'') return "single quotes";
-    if (text.substr(at).starts_with("NaN") || text.substr(at).starts_with("Infinity")) return "NaN or Infinity";
+    if (text.substr(at).starts_with("NaN") || text.substr(at).starts_with("Infinity"))
+      return "NaN or Infinity";
     if (previous == ',' && (letter == ']' || letter == '}')) return "comma before a closing bracket";
     previous = letter;
   }

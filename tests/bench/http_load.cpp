@@ -128,9 +128,10 @@ std::string push_request(const Pushes& pushes, const Workload& workload, size_t 
   std::mt19937_64 random(pushes.history + first);
   std::string json = R"({"items":[)";
   for (size_t n = first; n < std::min(first + pushes.batch, workload.count); ++n) {
-    json += fmt::format(R"({{"queue":"{}","partition":"k{}","transactionId":"{:018x}{:018x}","payload":{}}},)",
-                        pushes.queue, (pushes.spread ? n : n / pushes.batch) % workload.partitions,
-                        pushes.random_ids ? random() : pushes.history + n, random(), sample(n, workload).body);
+    json +=
+        fmt::format(R"({{"queue":"{}","partition":"k{}","transactionId":"{:018x}{:018x}","payload":{}}},)",
+                    pushes.queue, (pushes.spread ? n : n / pushes.batch) % workload.partitions,
+                    pushes.random_ids ? random() : pushes.history + n, random(), sample(n, workload).body);
   }
   return json.replace(json.size() - 1, 1, "]}");
 }
@@ -139,20 +140,23 @@ Step pushing(const Pushes& pushes, const Workload& workload, bool timed) {
   std::vector<std::string> requests;
   for (size_t first = 0; timed && first < workload.count; first += pushes.batch)
     requests.push_back(push_request(pushes, workload, first));
-  return [=, requests = std::move(requests), next = std::make_shared<std::atomic<size_t>>()](HttpClient& client) {
+  return [=, requests = std::move(requests),
+          next = std::make_shared<std::atomic<size_t>>()](HttpClient& client) {
     const size_t first = next->fetch_add(pushes.batch);
     if (first >= workload.count) {
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
       return size_t{0};
     }
-    timed ? client.call("push", requests[first / pushes.batch]) : client.call("push", push_request(pushes, workload, first));
+    timed ? client.call("push", requests[first / pushes.batch])
+          : client.call("push", push_request(pushes, workload, first));
     return std::min(pushes.batch, workload.count - first);
   };
 }
 
 Step consuming(const Pops& pops, size_t stored) {
-  const std::string pop = fmt::format("pop/queue/{}?consumerGroup=g&subscriptionMode=all&wait=true&timeout=200&batch={}",
-                                      pops.queue, pops.batch);
+  const std::string pop =
+      fmt::format("pop/queue/{}?consumerGroup=g&subscriptionMode=all&wait=true&timeout=200&batch={}",
+                  pops.queue, pops.batch);
   return [=, seen = std::make_shared<std::vector<std::atomic<bool>>>(stored)](HttpClient& client) {
     size_t count = 0;
     const std::string_view text = client.call(pop);
@@ -161,8 +165,7 @@ Step consuming(const Pops& pops, size_t stored) {
     const json::Value& messages = *popped.root().find("messages");
     for (const json::Value& message : messages) {
       const auto n = test::number_in(member(message, "data"), "n");
-      if (seen->at(n).exchange(true))
-        throw std::runtime_error("a message was delivered twice");
+      if (seen->at(n).exchange(true)) throw std::runtime_error("a message was delivered twice");
       ++count;
     }
     if (count == 0) return count;

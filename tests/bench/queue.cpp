@@ -43,7 +43,8 @@ Measurement replay_dead_letters(Stage& stage) {
   const auto command = [&](const char* verb) {
     const test::Finished finished =
         test::run({{test::build_path("ackbridge"), "dlq", verb, "r", "-c", daemon.config_path()},
-                   {fmt::format("ADMIN_PORT={}", daemon.admin_port())}}, 1h);
+                   {fmt::format("ADMIN_PORT={}", daemon.admin_port())}},
+                  1h);
     if (finished.status != 0) throw std::runtime_error(finished.errors);
   };
   const double to_fail = settle("dead_letter");
@@ -58,7 +59,8 @@ Measurement replay_dead_letters(Stage& stage) {
   daemon.configure(config(""));
   daemon.start();
   measured.note = fmt::format(
-      "dead-lettering took {:.1f} s, `dlq list` {:.2f} s, a page over HTTP {:.2f} s, and delivering them {:.1f} s",
+      "dead-lettering took {:.1f} s, `dlq list` {:.2f} s, a page over HTTP {:.2f} s, and delivering them "
+      "{:.1f} s",
       to_fail, to_list, to_page, settle("ack"));
   verify(*queue.site, "out", workload.count, workload.size);
   return measured;
@@ -103,8 +105,9 @@ Measurement steady_traffic(Stage& stage) {
   constexpr size_t per_minute = batch * (1min / step_time);
   ServedQueue queue(stage);
   HttpClient(queue.port)
-      .call("configure",
-            R"({"queue":"in","retentionEnabled":true,"completedRetentionSeconds":10,"dedupWindowSeconds":20})");
+      .call(
+          "configure",
+          R"({"queue":"in","retentionEnabled":true,"completedRetentionSeconds":10,"dedupWindowSeconds":20})");
   Workload workload = stage.workload;
   workload.count = minutes * per_minute;
   const Step push = pushing({.batch = batch, .random_ids = true, .queue = "in"}, workload, false);
@@ -114,15 +117,14 @@ Measurement steady_traffic(Stage& stage) {
   const auto start = Clock::now();
   Measurement measured = queue.run(1, workload.count, [&](HttpClient& client) {
     std::this_thread::sleep_until(start + sent / batch * step_time);
-    if (push(client) != pop(client))
-      throw std::runtime_error("a pop did not get what was pushed");
+    if (push(client) != pop(client)) throw std::runtime_error("a pop did not get what was pushed");
     if ((sent += batch) % per_minute == 0) {
       sizes += ' ' + queue.sql.text(
                          "SELECT round(sum(pg_total_relation_size(relid)) / 1e6) FROM pg_stat_user_tables");
     }
     return batch;
   });
-  measured.note = "MB of tables and indexes after each minute:" + sizes;
+  measured.note = fmt::format("MB of tables and indexes after each {} messages:{}", per_minute, sizes);
   return measured;
 }
 
