@@ -23,7 +23,7 @@ constexpr std::string_view on_source =
     "XINFO CONSUMERS KEY g,XGROUP CREATE KEY g 0,XGROUP SETID KEY g 0,XGROUP CREATECONSUMER KEY g c,"
     "XGROUP DELCONSUMER KEY g c";
 constexpr std::string_view on_own_key =
-    "EVAL return 1 KEY,XADD KEY * f v,WATCH KEY,HGET KEY f,HGETALL KEY,HEXISTS KEY f,HSET KEY f v,HINCRBY "
+    "EVAL return 1 KEY,XADD KEY * f v,HGET KEY f,HGETALL KEY,HEXISTS KEY f,HSET KEY f v,HINCRBY "
     "KEY f 1,HDEL KEY f,DEL KEY,"
     "ZADD KEY 0 m,ZREM KEY m,ZCARD KEY,ZSCORE KEY m,ZMSCORE KEY m,ZRANGEBYSCORE KEY 0 0,ZRANGEBYLEX KEY - +,"
     "ZREVRANGEBYLEX KEY + -,ZREMRANGEBYLEX KEY + -,TIME,WAIT 0 0";
@@ -73,8 +73,9 @@ class Inspection {
     Link link(server_, key, Link::Kind::roaming);
     Arena arena;
     const std::string begin = Command("MULTI").bytes();
-    VALUE_OR_RETURN(start, link.exchange(begin + Command("EXEC").bytes(), 2, arena));
-    if (!start[1].is(Reply::Type::array)) {
+    VALUE_OR_RETURN(start,
+                    link.exchange(Command("WATCH", key).bytes() + begin + Command("EXEC").bytes(), 3, arena));
+    if (start[1].is_error("NOPERM") || start[2].text().contains("NOPERM")) {
       report(true, "the user lacks a privilege: it may not run MULTI and EXEC");
       return {};
     }
@@ -92,6 +93,7 @@ class Inspection {
     }
     VALUE_OR_RETURN(replies, link.exchange(request, 1 + names.size(), arena));
     std::vector<std::string_view> denied;
+    if (start[0].is_error("NOPERM")) denied.emplace_back("WATCH");
     for (size_t index = 0; index < names.size(); ++index) {
       if (replies[1 + index].is_error("NOPERM") && !std::ranges::contains(denied, names[index])) {
         denied.push_back(names[index]);

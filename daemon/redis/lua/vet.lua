@@ -5,5 +5,5 @@ if kind ~= 'stream' and kind ~= 'none' then
 end
 redis.call('EXISTS', KEYS[1])
 redis.call('XLEN', KEYS[1])
-redis.call('XREVRANGE', KEYS[1], '0-0', '0-0')
+redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 0) -- a range below the first entry would scan them all
 return redis.call('XDEL', KEYS[1], '0-0')

@@ -161,7 +161,8 @@ TEST_CASE("a replica that has shown itself must confirm what a sink writes") {
   must(redis::make_broker("main", settings)->make_sink({{"out"}})->open("b", {"epoch", "", "one"}));
 }
 
-TEST_CASE("a server that is loading its data is an outage") {
+// Redis 6 cannot be made to answer this early in its loading.
+TEST_CASE("a server that is loading its data is an outage" * doctest::skip(is_redis_6())) {
   RedisFixture fixture({"--key-load-delay", "20000", "--loading-process-events-interval-bytes", "1024",
                         "--rdbcompression", "no"});
   std::vector<Words> commands;

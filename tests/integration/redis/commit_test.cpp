@@ -169,7 +169,8 @@ TEST_CASE_FIXTURE(RedisFixture, "a server that refuses for now is an outage, at 
   for (const Error& error : errors) {
     CAPTURE(error.message);
     CHECK(error.fault == Fault::outage);
-    CHECK(error.message.contains(cause));
+    // Redis 6 answers PING even so, and then its role gives it away.
+    CHECK((error.message.contains(cause) || (cause == "MASTERDOWN" && error.message.contains("replica of"))));
   }
 }
 
