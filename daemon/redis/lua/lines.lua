@@ -13,7 +13,7 @@ local consumer
 
 ---@return string
 function lines.consumer()
-  consumer = consumer or 'ackbridge-waiting:' .. redis.call('HGET', group.permits, 'epoch')
+  consumer = consumer or ('ackbridge-waiting:' .. redis.call('HGET', group.permits, 'epoch'))
   return consumer
 end
 
