@@ -69,6 +69,11 @@ void move_all(uint16_t port, std::string_view consumer) {
   }
 }
 
+const Cases bare_loop_cases{
+    {std::string(baseline_case), "hiredis alone: XREADGROUP 250, then MULTI, XADDs, XACK, EXEC", bare_loop}};
+
+}  // namespace
+
 Measurement bare_loop(Stage& stage) {
   const auto site = test::stream_site(stage.redis);
   load(*site, "in", stage.workload);
@@ -90,8 +95,4 @@ Measurement bare_loop(Stage& stage) {
   return measured;
 }
 
-const Cases cases{
-    {std::string(baseline_case), "hiredis alone: XREADGROUP 250, then MULTI, XADDs, XACK, EXEC", bare_loop}};
-
-}  // namespace
 }  // namespace ackbridge::bench

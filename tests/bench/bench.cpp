@@ -3,7 +3,7 @@
 namespace ackbridge::bench {
 namespace {
 
-double cpu_seconds(const std::vector<const test::Process*>& processes) {
+double cpu_seconds(const Processes& processes) {
   double sum = 0;
   for (const auto* process : processes) sum += process->cpu_seconds();
   return sum;
@@ -18,11 +18,9 @@ void Stage::clear() {
 
 void Stage::checkpoint() const { test::Sql(postgres.url()).rows("CHECKPOINT"); }
 
-Meter::Meter(const Stage& stage) : Meter({&stage.redis->process()}, {&stage.postgres.process()}) {}
-
-Meter::Meter(std::vector<const test::Process*> redis, std::vector<const test::Process*> postgres)
-    : redis_(std::move(redis)),
-      postgres_(std::move(postgres)),
+Meter::Meter(const Stage& stage, Processes redis)
+    : redis_(redis.empty() ? Processes{&stage.redis->process()} : std::move(redis)),
+      postgres_{&stage.postgres.process()},
       redis_cpu_(cpu_seconds(redis_)),
       postgres_cpu_(cpu_seconds(postgres_)) {}
 
@@ -34,8 +32,8 @@ Measurement Meter::stop(size_t messages) const {
 }
 
 std::vector<Case>& all_cases() {
-  static std::vector<Case> cases;
-  return cases;
+  static std::vector<Case> known;
+  return known;
 }
 
 }  // namespace ackbridge::bench

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <list>
 #include <random>
 #include <stdexcept>
 
@@ -15,6 +16,9 @@ using namespace std::chrono_literals;
 test::Sample sample(size_t n, const Workload& workload) {
   constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
   test::Sample made{.partition = fmt::format("k{}", n % workload.partitions)};
+  while (made.headers.size() < workload.headers) {
+    made.headers.emplace_back(fmt::format("header-{}", made.headers.size()), fmt::format("value-{}", n));
+  }
   auto& body = made.body = fmt::format(R"({{"n":{},"key":"{}","pad":")", n, made.partition);
   if (body.size() + 2 > workload.size) {
     body = fmt::format("{:{}}}}", fmt::format(R"({{"n":{})", n), workload.size - 1);
@@ -69,26 +73,41 @@ void await_count(size_t count, const std::function<size_t()>& done) {
   }
 }
 
-Measurement drain(Stage& stage, test::Rig& rig, test::Route route) {
-  const auto& workload = stage.workload;
+Measurement time_daemons(Stage& stage, const std::string& config, size_t count, size_t daemon_count,
+                         const Processes& redis) {
+  stage.checkpoint();
+  const Meter meter(stage, redis);
+  std::list<test::Daemon> daemons;
+  while (daemons.size() < daemon_count) daemons.emplace_back(config);
+  await_count(count, [&] {
+    double acked = 0;
+    for (const test::Daemon& daemon : daemons) {
+      if (!daemon.process().running()) throw std::runtime_error(daemon.log());
+      acked += daemon.metric("ackbridge_messages_total", {R"(outcome="ack")"});
+    }
+    return static_cast<size_t>(acked);
+  });
+  auto measured = meter.stop(count);
+  for (test::Daemon& daemon : daemons) {
+    measured.subject_cpu += daemon.process().cpu_seconds();
+    measured.peak_memory_bytes = std::max(measured.peak_memory_bytes, daemon.process().peak_memory_bytes());
+    daemon.stop();
+  }
+  return measured;
+}
+
+void verify_drained(test::Rig& rig, const Workload& workload, size_t size_min, const std::string& out) {
+  if (!rig.drained()) throw std::runtime_error("the source still has unacknowledged messages");
+  verify(rig.destination(), out, workload.count, size_min);
+}
+
+Measurement drain(Stage& stage, test::Rig& rig, test::Route route, const Processes& redis) {
+  const Workload& workload = stage.workload;
+  const std::string out = std::exchange(route.out, '"' + route.out + '"');
   route.via = test::Via::direct;
   load(rig.source(), "in", workload);
-  stage.checkpoint();
-
-  const Meter meter(stage);
-  auto& daemon = rig.start(route);
-  try {
-    await_count(workload.count, [&] { return daemon.settled("r", "ack"); });
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("{}\n{}", error.what(), rig.logs()));
-  }
-  auto measured = meter.stop(workload.count);
-  measured.subject_cpu = daemon.process().cpu_seconds();
-  measured.peak_memory_bytes = daemon.process().peak_memory_bytes();
-
-  if (!rig.drained()) throw std::runtime_error("the source still has unacknowledged messages");
-  daemon.stop();
-  verify(rig.destination(), "out", workload.count, route.handler.empty() ? workload.size : 0);
+  auto measured = time_daemons(stage, rig.config(route), workload.count, 1, redis);
+  verify_drained(rig, workload, route.handler.empty() ? workload.size : 0, out);
   return measured;
 }
 

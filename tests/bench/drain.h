@@ -20,8 +20,19 @@ void verify(test::Site& site, const std::string& name, size_t count, size_t size
 // Returns when `done()` reaches `count`, having asked it only a few dozen times. Throws if it stands still.
 void await_count(size_t count, const std::function<size_t()>& done);
 
-// Loads the rig's source, then times a daemon from its start until it has acknowledged everything.
+// Times daemons on `config`, from their start until they have acknowledged `count` inputs between them.
+Measurement time_daemons(Stage& stage, const std::string& config, size_t count, size_t daemon_count = 1,
+                         const Processes& redis = {});
+
+// Throws unless the rig's source has nothing left, and its destination has all of the workload in `out`.
+void verify_drained(test::Rig& rig, const Workload& workload, size_t size_min,
+                    const std::string& out = "out");
+
+// Loads the rig's source, times a daemon on it, and verifies the result.
 // The route must give one output for each input, with the same `n`.
-Measurement drain(Stage& stage, test::Rig& rig, test::Route route);
+Measurement drain(Stage& stage, test::Rig& rig, test::Route route, const Processes& redis = {});
+
+// The yardstick. bare_loop.cpp
+Measurement bare_loop(Stage& stage);
 
 }  // namespace ackbridge::bench

@@ -1,46 +1,26 @@
 // Routes without a handler, under default settings.
-#include "bench/drain.h"
+#include "bench/directions.h"
 
 namespace ackbridge::bench {
 namespace {
 
-using test::queue_site;
-using test::Rig;
-using test::stream_site;
-
-Measurement stream_to_stream(Stage& stage) {
-  Rig rig(stream_site(stage.redis), nullptr);
-  return drain(stage, rig, {});
-}
-
-Measurement stream_to_queue(Stage& stage) {
-  Rig rig(stream_site(stage.redis), queue_site(stage.postgres));
-  return drain(stage, rig, {});
-}
-
-Measurement stream_to_partitions(Stage& stage) {
-  Rig rig(stream_site(stage.redis), queue_site(stage.postgres));
-  return drain(stage, rig, {.slot = "partition_by: body.key"});
-}
-
-Measurement queue_to_stream(Stage& stage) {
-  Rig rig(queue_site(stage.postgres), stream_site(stage.redis));
-  return drain(stage, rig, {});
-}
-
-Measurement queue_to_queue(Stage& stage) {
-  Rig rig(queue_site(stage.postgres), nullptr);
-  return drain(stage, rig, {});
+Case forwarding_case(const std::string& direction, std::string description) {
+  return {direction, std::move(description), [=](Stage& stage) { return forward(stage, direction); }};
 }
 
 const Cases forwarding_cases{
-    {"stream-stream", "forward within one Redis", stream_to_stream},
-    {"stream-queue", "forward into one partition", stream_to_queue},
-    {"stream-queue-partitioned", "forward into partitions, chosen by a member of the body",
-     stream_to_partitions},
-    {"queue-stream", "forward from all partitions", queue_to_stream},
-    {"queue-queue", "forward within one database, keeping the partitions", queue_to_queue},
+    forwarding_case(plain_case, "forward within one Redis"),
+    forwarding_case("stream-queue", "forward into one partition"),
+    forwarding_case("stream-queue-partitioned", "forward into partitions, chosen by a member of the body"),
+    forwarding_case("queue-stream", "forward from all partitions"),
+    forwarding_case("queue-queue", "forward within one database, keeping the partitions"),
 };
 
 }  // namespace
+
+Measurement forward(Stage& stage, std::string_view direction) {
+  test::Rig rig = rig_for(stage, direction);
+  return drain(stage, rig, {.slot = direction.ends_with("-partitioned") ? "partition_by: body.key" : ""});
+}
+
 }  // namespace ackbridge::bench

@@ -1,26 +1,13 @@
 #include "bench/report.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "core/json_builder.h"
+
 namespace ackbridge::bench {
 namespace {
-
-struct Summary {
-  std::string name;
-  double rate;
-  double rate_min;
-  double rate_max;
-  double share = 0;
-  // CPU seconds per million messages.
-  double subject_cpu;
-  double redis_cpu;
-  double postgres_cpu;
-  double peak_megabytes;
-  std::string note;
-};
 
 double rate_of(const Measurement& run) { return static_cast<double>(run.messages) / run.seconds; }
 
@@ -29,7 +16,7 @@ double median(std::vector<double> values) {
   return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
-Summary summarise(const Series& series) {
+Summary summarise_one(const Series& series) {
   auto runs = series.runs;
   std::ranges::sort(runs, {}, rate_of);
   const auto median_of = [&](const auto& figure) {
@@ -42,7 +29,17 @@ Summary summarise(const Series& series) {
         [&](const Measurement& run) { return run.*cpu * 1e6 / static_cast<double>(run.messages); });
   };
   const auto peak = std::ranges::max(runs, {}, &Measurement::peak_memory_bytes).peak_memory_bytes;
+  std::optional<Latency> latency;
+  const auto median_latency = [&](double Latency::* figure) {
+    return median_of([&](const Measurement& run) { return *run.latency.*figure; });
+  };
+  if (runs.front().latency) {
+    latency = {median_latency(&Latency::p50), median_latency(&Latency::p99),
+               median_latency(&Latency::p99_from_send)};
+  }
   return {.name = series.bench_case.name,
+          .description = series.bench_case.description,
+          .versus = series.bench_case.versus,
           .rate = median_of(rate_of),
           .rate_min = rate_of(runs.front()),
           .rate_max = rate_of(runs.back()),
@@ -50,14 +47,21 @@ Summary summarise(const Series& series) {
           .redis_cpu = per_million(&Measurement::redis_cpu),
           .postgres_cpu = per_million(&Measurement::postgres_cpu),
           .peak_megabytes = static_cast<double>(peak) / 1e6,
-          .note = runs[runs.size() / 2].note};
+          .note = runs[runs.size() / 2].note,
+          .latency = latency};
 }
 
-// The baseline comes first.
+std::string ratio_text(double ratio) { return fmt::format("{:.{}f}", ratio, ratio < 0.1 ? 3 : 2); }
+
+}  // namespace
+
 std::vector<Summary> summarise(const std::vector<Series>& results) {
   std::vector<Summary> rows(results.size());
-  std::ranges::transform(results, rows.begin(), [](const Series& series) { return summarise(series); });
-  for (auto& row : rows) row.share = row.rate / rows.front().rate;
+  std::ranges::transform(results, rows.begin(), summarise_one);
+  for (auto& row : rows) {
+    row.share = row.rate / rows.front().rate;
+    if (!row.versus.empty()) row.ratio = row.rate / std::ranges::find(rows, row.versus, &Summary::name)->rate;
+  }
   return rows;
 }
 
@@ -67,39 +71,58 @@ std::string thousands(double value) {
   return digits;
 }
 
-}  // namespace
-
-std::string table(const std::vector<Series>& results) {
-  constexpr std::string_view line = "| {:<26} | {:>9} | {:>19} | {:>5} | {:>7} | {:>5} | {:>10} | {:>7} |\n";
-  auto text =
-      fmt::format(line, "Case", "msg/s", "Spread", "Share", "Subject", "Redis", "PostgreSQL", "Peak MB");
-  text += fmt::format("|{0:-<28}|{0:->10}:|{0:->20}:|{0:->6}:|{0:->8}:|{0:->6}:|{0:->11}:|{0:->8}:|\n", "");
-  std::string notes;
+std::string tables(const std::vector<Summary>& rows) {
+  constexpr std::string_view line =
+      "| {:<30} | {:>9} | {:>19} | {:>5} | {:>7} | {:>6} | {:>10} | {:>7} | {} |\n";
+  auto text = fmt::format(line, "Case", "msg/s", "Spread", "Share", "Subject", "Redis", "PostgreSQL",
+                          "Peak MB", "Notes");
+  text += fmt::format(
+      "|{0:-<32}|{0:->10}:|{0:->20}:|{0:->6}:|{0:->8}:|{0:->7}:|{0:->11}:|{0:->8}:|-------|\n", "");
+  std::string latencies;
   const auto fixed = [](double value) { return fmt::format("{:.2f}", value); };
-  for (const auto& row : summarise(results)) {
+  for (const auto& row : rows) {
+    if (row.latency) {
+      latencies += fmt::format("| {:<30} | {:>6.2f} | {:>6.2f} | {:>17.2f} |\n", row.name, row.latency->p50,
+                               row.latency->p99, row.latency->p99_from_send);
+      continue;
+    }
+    std::string notes = row.versus.empty() ? "" : fmt::format("{} of {}", ratio_text(row.ratio), row.versus);
+    notes += (notes.empty() || row.note.empty() ? "" : "; ") + row.note;
     text += fmt::format(line, row.name, thousands(row.rate),
-                        thousands(row.rate_min) + "-" + thousands(row.rate_max),
-                        fmt::format("{:.{}f}", row.share, row.share < 0.1 ? 3 : 2), fixed(row.subject_cpu),
-                        fixed(row.redis_cpu), fixed(row.postgres_cpu),
-                        row.peak_megabytes > 0 ? thousands(row.peak_megabytes) : "");
-    if (!row.note.empty()) notes += fmt::format("{}: {}\n", row.name, row.note);
+                        thousands(row.rate_min) + "-" + thousands(row.rate_max), ratio_text(row.share),
+                        fixed(row.subject_cpu), fixed(row.redis_cpu), fixed(row.postgres_cpu),
+                        row.peak_megabytes > 0 ? thousands(row.peak_megabytes) : "", notes);
   }
+  text +=
+      "\nShare is of the bare loop. Subject, Redis and PostgreSQL are CPU seconds per million messages.\n";
+  if (latencies.empty()) return text;
   return text +
-         "\nShare is of the bare loop. Subject, Redis and PostgreSQL are CPU seconds per million "
-         "messages.\n" +
-         notes;
+         fmt::format(
+             "\n| {:<30} | p50 ms | p99 ms | p99 from the send |\n|{:-<32}|-------:|-------:|{:->18}:|\n{}",
+             "Case", "", "", latencies);
 }
 
-std::string as_json(const std::vector<Series>& results) {
-  std::vector<std::string> objects;
-  for (const auto& row : summarise(results)) {
-    objects.push_back(fmt::format(
-        R"({{"case":"{}","rate":{},"rate_min":{},"rate_max":{},"share":{},"subject_cpu":{},"redis_cpu":{},)"
-        R"("postgres_cpu":{},"peak_megabytes":{},"note":{:?}}})",
-        row.name, row.rate, row.rate_min, row.rate_max, row.share, row.subject_cpu, row.redis_cpu,
-        row.postgres_cpu, row.peak_megabytes, row.note));
+std::string as_json(const std::vector<Summary>& rows) {
+  JsonArray objects;
+  for (const auto& row : rows) {
+    JsonObject object;
+    object.add("case", row.name)
+        .add("rate", row.rate)
+        .add("rate_min", row.rate_min)
+        .add("rate_max", row.rate_max);
+    object.add("share", row.share).add("subject_cpu", row.subject_cpu).add("redis_cpu", row.redis_cpu);
+    object.add("postgres_cpu", row.postgres_cpu)
+        .add("peak_megabytes", row.peak_megabytes)
+        .add("note", row.note);
+    if (!row.versus.empty()) object.add("versus", row.versus).add("ratio", row.ratio);
+    if (const auto& latency = row.latency) {
+      object.add("p50_ms", latency->p50)
+          .add("p99_ms", latency->p99)
+          .add("p99_from_send_ms", latency->p99_from_send);
+    }
+    objects.add(object);
   }
-  return fmt::format("[{}]\n", fmt::join(objects, ",\n "));
+  return objects.text() + "\n";
 }
 
 }  // namespace ackbridge::bench

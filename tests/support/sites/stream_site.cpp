@@ -10,7 +10,7 @@ namespace {
 Sample sample_of(const StreamEntry& entry) {
   Sample sample;
   for (const auto& [name, value] : entry.fields) {
-    if (name == "_payload") sample.body = value;
+    if (name == "_payload" || name == "__data__") sample.body = value;
     if (name.starts_with("h:")) sample.headers.emplace_back(name.substr(2), value);
   }
   return sample;
