@@ -138,7 +138,7 @@ Measurement take_over(Stage& stage) {
   return measured;
 }
 
-Measurement replay_dead_letters(Stage& stage) {
+Measurement replay_stream_letters(Stage& stage) {
   enlarge(stage.workload);
   const size_t count = stage.workload.count;
   test::Rig rig = rig_for(stage, plain_case);
@@ -218,7 +218,7 @@ const Cases wide_cases{
     {"wide-routes", "200 routes in one daemon", drain_many_routes, false, plain_case},
     {"wide-start", "start 200 idle routes, then reload with all of them changed", start_and_reload, false},
     {"wide-takeover", "a dead daemon's pending entries, 2.5 times the count", take_over, false, plain_case},
-    {"wide-replay", "as many dead letters: listed, replayed, then handled", replay_dead_letters, false,
+    {"wide-replay", "as many dead letters: listed, replayed, then handled", replay_stream_letters, false,
      plain_case},
     two_daemons_case("stream-stream"),
     two_daemons_case("queue-stream"),
