@@ -33,6 +33,11 @@ matching '\.py$' | xargs -r ruff check --quiet --no-cache || status=1
 if [[ -n $(matching '^daemon/admin/page/') ]]; then
   CONDA_PREFIX=$TOOLS tsc --project daemon/admin/page || status=1
 fi
+if [[ -n $(matching '\.lua$') ]]; then
+  (cd daemon/redis/lua && selene --quiet .) || status=1
+  lua-language-server --check daemon/redis/lua --checklevel=Warning --logpath build/luals \
+    --metapath build/luals || status=1
+fi
 # Under Clang, doctest would name its cases by line number, which the files of a group share.
 translation_units |
   xargs -r -n 1 -P "${JOBS:-$(nproc)}" clang-tidy -p build --quiet --extra-arg=-Wno-unknown-warning-option \
