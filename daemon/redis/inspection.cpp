@@ -3,7 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
+#include <set>
 
 #include "redis/keys.h"
 #include "redis/link.h"
@@ -11,19 +13,20 @@
 namespace ackbridge::redis {
 namespace {
 
-// Each command that we use, in a form that the server accepts. KEY stands for the key.
+// Each command that we use. KEY stands for the key. They are only queued, never run; even so, those on a
+// user's stream have a bad id and could change nothing.
 constexpr std::string_view on_destination =
-    "XADD KEY * f v,XLEN KEY,XDEL KEY 0-0,XREVRANGE KEY + -,TYPE KEY,EXISTS KEY,DEL KEY,XINFO STREAM KEY,"
-    "XSETID KEY 0-1";
+    "XADD KEY bad f v,XLEN KEY,XDEL KEY bad,XREVRANGE KEY bad bad,TYPE KEY,EXISTS KEY,XINFO STREAM "
+    "KEY,XSETID KEY bad";
 constexpr std::string_view on_source =
-    "XREADGROUP GROUP g c STREAMS KEY >,XREAD STREAMS KEY 0,XACK KEY g 0-0,XCLAIM KEY g c 0 0-0,XPENDING KEY "
-    "g,"
-    "XRANGE KEY - +,XREVRANGE KEY + -,XLEN KEY,XDEL KEY 0-0,TYPE KEY,EXISTS KEY,XINFO STREAM KEY,XINFO "
-    "GROUPS KEY,"
-    "XINFO CONSUMERS KEY g,XGROUP CREATE KEY g 0,XGROUP SETID KEY g 0,XGROUP CREATECONSUMER KEY g c,"
-    "XGROUP DELCONSUMER KEY g c";
+    "XREADGROUP GROUP g c STREAMS KEY bad,XREAD STREAMS KEY bad,XACK KEY g bad,XCLAIM KEY g c bad "
+    "bad,XPENDING KEY g,"
+    "XRANGE KEY bad bad,XREVRANGE KEY bad bad,XLEN KEY,XDEL KEY bad,TYPE KEY,EXISTS KEY,XINFO STREAM "
+    "KEY,XINFO GROUPS KEY,"
+    "XINFO CONSUMERS KEY g,XGROUP CREATE KEY g bad,XGROUP SETID KEY g bad";
 constexpr std::string_view on_own_key =
-    "EVAL return 1 KEY,XADD KEY * f v,HGET KEY f,HGETALL KEY,HEXISTS KEY f,HSET KEY f v,HINCRBY "
+    "XGROUP CREATECONSUMER KEY g c,XGROUP DELCONSUMER KEY g c,EVAL return 1 KEY,XADD KEY * f v,HGET KEY "
+    "f,HGETALL KEY,HEXISTS KEY f,HSET KEY f v,HINCRBY "
     "KEY f 1,HDEL KEY f,DEL KEY,"
     "ZADD KEY 0 m,ZREM KEY m,ZCARD KEY,ZSCORE KEY m,ZMSCORE KEY m,ZRANGEBYSCORE KEY 0 0,ZRANGEBYLEX KEY - +,"
     "ZREVRANGEBYLEX KEY + -,ZREMRANGEBYLEX KEY + -,TIME,WAIT 0 0";
@@ -32,8 +35,8 @@ class Inspection {
  public:
   explicit Inspection(std::shared_ptr<Server> server) : server_(std::move(server)) {}
 
-  // `own_key` is one of the keys that we keep for this stream.
-  Status check_stream(const std::string& stream, std::string_view commands, const std::string& own_key) {
+  // `own_prefix` is that of the keys that we keep for this stream.
+  Status check_stream(const std::string& stream, std::string_view commands, const std::string& own_prefix) {
     Link link(server_, stream, Link::Kind::roaming);
     RETURN_IF_FAILED(check_settings(link));
     Arena arena;
@@ -42,8 +45,7 @@ class Inspection {
       report(true, fmt::format("key `{}` is a {}, not a stream; delete the key, or name another stream",
                                stream, type.text()));
     }
-    RETURN_IF_FAILED(check_privileges(stream, commands));
-    return check_privileges(own_key, on_own_key);
+    return check_privileges(link, {{stream, commands}, {own_prefix + "probe", on_own_key}});
   }
 
   Status check_settings(Link& link) {
@@ -68,40 +70,44 @@ class Inspection {
   std::vector<Finding> findings;
 
  private:
-  // The server checks privileges as it queues a transaction's commands. This one is never run.
-  Status check_privileges(const std::string& key, std::string_view commands) {
-    Link link(server_, key, Link::Kind::roaming);
+  struct Use {
+    std::string key;
+    std::string_view commands;
+  };
+
+  // The server checks privileges as it queues a transaction's commands. The link is of no use afterwards.
+  Status check_privileges(Link& link, const std::vector<Use>& uses) {
     Arena arena;
     const std::string begin = Command("MULTI").bytes();
-    VALUE_OR_RETURN(start,
-                    link.exchange(Command("WATCH", key).bytes() + begin + Command("EXEC").bytes(), 3, arena));
-    if (start[1].is_error("NOPERM") || start[2].text().contains("NOPERM")) {
-      report(true, "the user lacks a privilege: it may not run MULTI and EXEC");
+    const std::string watch = Command("WATCH", uses.back().key).bytes();
+    VALUE_OR_RETURN(start, link.exchange(watch + begin + Command("EXEC").bytes(), 3, arena));
+    if (start[2].is(Reply::Type::error)) {
+      report(true, fmt::format("the user may not run MULTI and EXEC: {}", start[2].text()));
       return {};
     }
 
     std::string request = begin;
-    std::vector<std::string_view> names;
-    for (const auto part : std::views::split(commands, ',')) {
-      const std::string_view text(part);
-      Command command;
-      for (const auto word : std::views::split(text, ' ')) {
-        command.add(std::string_view(word) == "KEY" ? key : std::string_view(word));
-      }
-      request += command.bytes();
-      names.push_back(text.substr(0, text.find(' ')));
-    }
-    VALUE_OR_RETURN(replies, link.exchange(request, 1 + names.size(), arena));
-    std::vector<std::string_view> denied;
-    if (start[0].is_error("NOPERM")) denied.emplace_back("WATCH");
-    for (size_t index = 0; index < names.size(); ++index) {
-      if (replies[1 + index].is_error("NOPERM") && !std::ranges::contains(denied, names[index])) {
-        denied.push_back(names[index]);
+    std::vector<std::pair<std::string_view, std::string_view>> asked;  // Keys and commands' names.
+    for (const auto& [key, commands] : uses) {
+      for (const auto part : std::views::split(commands, ',')) {
+        const std::string_view text(part);
+        Command command;
+        for (const auto word : std::views::split(text, ' ')) {
+          command.add(std::string_view(word) == "KEY" ? key : std::string_view(word));
+        }
+        request += command.bytes();
+        asked.emplace_back(key, text.substr(0, text.find(' ')));
       }
     }
-    if (!denied.empty()) {
+    VALUE_OR_RETURN(replies, link.exchange(request, 1 + asked.size(), arena));
+    std::map<std::string_view, std::set<std::string_view>> denied;
+    if (start[0].is_error("NOPERM")) denied[uses.back().key].insert("WATCH");
+    for (size_t index = 0; index < asked.size(); ++index) {
+      if (replies[1 + index].is_error("NOPERM")) denied[asked[index].first].insert(asked[index].second);
+    }
+    for (const auto& [key, names] : denied) {
       report(true, fmt::format("the user lacks a privilege: it may not run {} on key `{}`",
-                               fmt::join(denied, ", "), key));
+                               fmt::join(names, ", "), key));
     }
     return {};
   }
@@ -120,19 +126,19 @@ class Inspection {
 Result<std::vector<Finding>> inspect(const std::shared_ptr<Server>& server, const Subscription* subscription,
                                      const Destinations& destinations) {
   Inspection inspection(server);
-  Link link(server, "", Link::Kind::roaming);
-  RETURN_IF_FAILED(inspection.check_settings(link));
-  if (subscription != nullptr) {
-    const std::string own_key = key_prefix(subscription->name, subscription->group) + "permits";
+  if (subscription == nullptr) {
+    Link link(server, "", Link::Kind::roaming);
+    RETURN_IF_FAILED(inspection.check_settings(link));
+  } else {
+    const std::string prefix = key_prefix(subscription->name, subscription->group);
     const std::string commands =
-        std::string(on_source) + (subscription->trim_consumed ? ",XTRIM KEY MINID 0" : "");
-    RETURN_IF_FAILED(inspection.check_stream(subscription->name, commands, own_key));
-    RETURN_IF_FAILED(inspection.check_stream(subscription->dead_letter_stream, on_destination, own_key));
+        std::string(on_source) + (subscription->trim_consumed ? ",XTRIM KEY MINID bad" : "");
+    RETURN_IF_FAILED(inspection.check_stream(subscription->name, commands, prefix));
+    RETURN_IF_FAILED(inspection.check_stream(subscription->dead_letter_stream, on_destination, prefix));
   }
   for (const Destination& destination : destinations) {
     if (destination.name.empty()) continue;
-    RETURN_IF_FAILED(
-        inspection.check_stream(destination.name, on_destination, key_prefix(destination.name) + "guard"));
+    RETURN_IF_FAILED(inspection.check_stream(destination.name, on_destination, key_prefix(destination.name)));
   }
   return std::move(inspection.findings);
 }
