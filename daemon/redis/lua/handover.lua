@@ -2,7 +2,8 @@
 local group = require('group')
 local handover = {}
 
-local entries, vanished = {}, 0
+local entries, taken, vanished = {}, {}, 0
+local claims = {} -- an XCLAIM for each stream
 local count_left, bytes_left = tonumber(ARGV[3]), tonumber(ARGV[4])
 
 -- How many more entries may be taken.
@@ -11,7 +12,7 @@ function handover.room()
   return (bytes_left > 0 or #entries == 0) and count_left or 0
 end
 
--- Claims the entry, or clears its id if someone has deleted it. Servers differ in what XCLAIM does then.
+-- Takes the entry, or clears its id if someone has deleted it. Servers differ in what XCLAIM does then.
 ---@param id string
 ---@param deliveries integer? nil if the caller has no right to it
 function handover.take(id, deliveries)
@@ -21,8 +22,10 @@ function handover.take(id, deliveries)
   if not entry then
     redis.call('XACK', stream, group.name, id)
     vanished = vanished + 1
-  elseif deliveries then
-    redis.call('XCLAIM', stream, group.name, group.consumer, 0, id, 'JUSTID')
+  elseif deliveries and not taken[id] then
+    taken[id] = true
+    claims[stream] = claims[stream] or { 'XCLAIM', stream, group.name, group.consumer, 0 }
+    table.insert(claims[stream], id)
     for _, text in ipairs(entry[2]) do
       bytes_left = bytes_left - #text
     end
@@ -30,8 +33,13 @@ function handover.take(id, deliveries)
   end
 end
 
+-- Claims what was taken.
 ---@return table reply {{id, fields, failures}...}, vanished
-function handover.reply()
+function handover.finish()
+  for _, claim in pairs(claims) do
+    table.insert(claim, 'JUSTID')
+    redis.call(unpack(claim))
+  end
   return { entries, vanished }
 end
 

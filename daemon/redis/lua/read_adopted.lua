@@ -15,4 +15,4 @@ for _, stream in ipairs(group.streams) do
     handover.take(entry[1], entry[4])
   end
 end
-return handover.reply()
+return handover.finish()

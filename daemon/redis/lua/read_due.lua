@@ -28,4 +28,4 @@ for at = 5, #ARGV do
     end
   end
 end
-return handover.reply()
+return handover.finish()
