@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include <future>
-#include <sstream>
 
 #include "fixture.h"
+#include "support/redis_acl.h"
 #include "support/redis_tls.h"
 #include "support/sentinel.h"
 
@@ -38,18 +38,6 @@ std::string findings_of(RedisFixture& fixture) {
   return text;
 }
 
-// The rules in the manual's `ACL SETUSER`.
-Words documented_rules() {
-  const std::string page = read_file(source_path("docs/redis.md"));
-  const size_t start = page.find("ACL SETUSER");
-  std::istringstream words(page.substr(start, page.find("```", start) - start));
-  Words rules;
-  for (std::string word; words >> word;) {
-    if (word.starts_with('+')) rules.push_back(word);
-  }
-  return rules;
-}
-
 }  // namespace
 
 TEST_CASE("TLS verifies the server's authority and name, and shows a client certificate") {
@@ -67,6 +55,16 @@ TEST_CASE("TLS verifies the server's authority and name, and shows a client cert
   check_forwards(fixture, at("127.0.0.1", {.ca_file = ca, .server_name = "localhost"}));
   check_forwards(fixture, at("127.0.0.1", {.verify = false}));
   check_unreachable(local_settings(port), "does the server want TLS?");
+
+  const uint16_t sentinel_port = free_port();
+  Words arguments = certificates.server_arguments(sentinel_port);
+  arguments.insert(arguments.begin(), "--sentinel");
+  RedisServer sentinel(arguments);
+  watch_primary(sentinel, port);
+  check_forwards(fixture, {.tls = {{.ca_file = ca, .server_name = "localhost"}},
+                           .topology = Topology::sentinel,
+                           .nodes = {{"127.0.0.1", sentinel_port}},
+                           .master = "main"});
 
   setenv("SSL_CERT_FILE", ca.c_str(), 1);  // Stands for the system's roots.
   check_forwards(fixture, at("localhost", {}));

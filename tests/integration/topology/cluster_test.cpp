@@ -4,6 +4,7 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "support/redis_acl.h"
 #include "support/sites/cue.h"
 #include "support/sites/rig.h"
 
@@ -13,13 +14,15 @@ namespace {
 // Forming one takes seconds.
 RedisCluster& empty_cluster() {
   static RedisCluster cluster;
-  for (RedisServer& node : cluster.nodes()) node.call({"FLUSHALL"});
+  Words user = documented_rules();
+  user.insert(user.begin(), {"ACL", "SETUSER", "least", "on", ">p", "~*", "+cluster|slots", "+asking"});
+  for (RedisServer& node : cluster.nodes()) node.client().pipeline({{"FLUSHALL"}, user});
   return cluster;
 }
 
 std::unique_ptr<Site> site_at(RedisCluster& cluster, const std::string& key) {
   return stream_site([&cluster, key] { return cluster.owner(key).port(); },
-                     [&](uint16_t) { return cluster.settings(); });
+                     [&](uint16_t) { return "{user: least, password: p, " + cluster.settings().substr(1); });
 }
 
 }  // namespace

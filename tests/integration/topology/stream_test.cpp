@@ -76,8 +76,47 @@ TEST_CASE("a damaged frame and an output without fields are dead-lettered alone,
   CHECK(letters[1].reason.contains("the FastStream frame is damaged"));
 }
 
+TEST_CASE("a server that takes connections and refuses commits is tried ever more slowly") {
+  const auto server = std::make_shared<RedisServer>();
+  Rig rig(stream_site(server), nullptr);
+  INFO(rig.logs());
+  server->call({"SET", "out", "x"});
+  rig.put(cues(0, 3));
+  const auto start = std::chrono::steady_clock::now();
+  const Daemon& daemon = rig.start({});
+  REQUIRE(eventually([&] { return daemon.metric("ackbridge_takeovers_total") >= 6; }));
+  // The pauses double from 20 ms. A slow machine only adds to them.
+  CHECK(std::chrono::steady_clock::now() - start > 1s);
+  CHECK(!daemon.ready());
+  server->call({"DEL", "out"});
+  CHECK(audit(rig.outputs_when_drained(), 3, 1) == "");
+}
+
+TEST_CASE("kills leave no entries, consumer names, permits or receipts behind on two servers") {
+  const auto server = std::make_shared<RedisServer>();
+  Rig rig(stream_site(server), stream_site());
+  INFO(rig.logs());
+  Daemon& daemon = rig.start({.source = "trim: consumed, receipt_grace: 100ms"});
+  for (long long round = 0; round < 5; ++round) {
+    rig.put(cues(round * 1000, 1000));
+    REQUIRE(eventually([&] { return std::ssize(rig.outputs()) > round * 1000; }));
+    daemon.kill();
+    daemon.start();
+  }
+  CHECK(audit(rig.outputs_when_drained(), 5000, 1) == "");
+  CHECK(eventually([&] {
+    const Traces far = rig.destination().traces();
+    return rig.source().traces().consumer_names == 1 && far.signers == 1 && far.receipts == 0 &&
+           server->client().length("in") == 0;
+  }));
+  // The running daemon's, and the one for entries that wait.
+  CHECK(server->call({"XINFO", "CONSUMERS", "in", "r"}).items.size() == 2);
+  CHECK(!rig.logs().contains("vanished"));
+}
+
 TEST_CASE(
-    "an evicting server is named at the start, and trimmed entries in the log, a metric and the status") {
+    "an evicting server is named at the start, and trimmed entries in the log, a metric and the status" *
+    doctest::skip(is_redis_6())) {
   const auto server = std::make_shared<RedisServer>(Words{"--maxmemory-policy", "allkeys-lru"});
   Rig rig(stream_site(server), nullptr);
   INFO(rig.logs());
