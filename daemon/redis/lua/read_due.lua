@@ -14,7 +14,8 @@ for at = 5, #ARGV do
     break
   end
   if tonumber(redis.call('ZSCORE', lines.due, tag) or now) < now then
-    for _, member in ipairs(lines.head(tag, handover.room())) do
+    -- A retry sends the rest of a run back, so a long one would be moved many times.
+    for _, member in ipairs(lines.head(tag, math.min(handover.room(), 100))) do
       if handover.room() == 0 then
         break
       end

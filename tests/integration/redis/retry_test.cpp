@@ -97,6 +97,16 @@ TEST_CASE_FIXTURE(RedisFixture, "keys keep their order through random reads, ret
   CHECK(redis.pending("in", "g") == 0);
 }
 
+TEST_CASE_FIXTURE(RedisFixture, "a key's long line comes back in short runs") {
+  use_keys();
+  for (int count = 0; count < 250; ++count) add_keyed("k", "");
+  Consumer consumer = open("a");
+  const Inputs inputs = consumer.read_all(250);
+  must(consumer.settle({inputs.begin() + 1, inputs.end()}, Kind::hold));
+  must(consumer.settle({inputs[0]}, Kind::retry));
+  CHECK(ids_of(consumer.read(250, patience)) == ids_of({inputs.begin(), inputs.begin() + 100}));
+}
+
 TEST_CASE_FIXTURE(RedisFixture, "adopted entries come within the bound on bytes") {
   for (int count = 0; count < 10; ++count) redis.add("in", {{"_payload", std::string(1000, 'x')}});
   open("a").read();
