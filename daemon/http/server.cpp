@@ -2,6 +2,7 @@
 
 #include <netdb.h>
 #include <netinet/in.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -95,6 +96,14 @@ size_t connections_allowed(size_t wanted) {
   }
   // The brokers need descriptors too.
   return std::min<size_t>(wanted, limit.rlim_cur / 4 * 3);
+}
+
+// From 6.17, Linux files a process's sleeping threads in four buckets per core, so that every wake-up would
+// walk past the threads of long polls. Older kernels refuse the call, and have no need of it.
+void make_room_for_sleepers() {
+  constexpr int futex_hash = 78;
+  constexpr unsigned long set_slots = 1;
+  prctl(futex_hash, set_slots, 4096UL, 0UL, 0UL);
 }
 
 struct Credentials {
@@ -230,6 +239,7 @@ class ThreadedServer final : public Server {
 
 Result<std::unique_ptr<Server>> Server::start(const config::Listener& listener, Service service) {
   std::signal(SIGPIPE, SIG_IGN);  // OpenSSL writes without MSG_NOSIGNAL.
+  make_room_for_sleepers();
   VALUE_OR_RETURN(credentials, Credentials::load(listener));
   VALUE_OR_RETURN(bound, bind_listener(listener));
   return std::make_unique<ThreadedServer>(listener, std::move(credentials), std::move(service),

@@ -22,7 +22,8 @@ constexpr size_t reply_bytes_max = size_t{16} << 20;
 constexpr int64_t lease_seconds_max = INT32_MAX;
 constexpr Millis wait_max = std::chrono::hours(24);
 
-constexpr Millis client_check_interval{5'000};
+// Rare, so that a thousand long polls leave the daemon idle.
+constexpr Millis client_check_interval{20'000};
 constexpr Millis queue_search_interval{1'000};
 constexpr Millis gather_step{5};
 

@@ -61,7 +61,7 @@ struct PopRequest {
   std::string_view subscription_from;
   bool auto_ack = false;
   Millis wait{0};
-  // Asked on the calling thread, before leasing after a wait and every few seconds. May be empty.
+  // Asked on the calling thread, before leasing after a wait, and now and then during it. May be empty.
   std::function<bool()> client_is_there;
 };
 

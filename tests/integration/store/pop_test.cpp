@@ -120,7 +120,11 @@ TEST_CASE_FIXTURE(Fixture, "every waiting poll gets one of as many messages") {
 TEST_CASE_FIXTURE(Fixture, "a poll whose client has gone, or that shutdown ends, leases nothing") {
   std::atomic<bool> asked = false;
   const auto is_there = [&] { return !(asked = true); };
-  auto gone = std::async(std::launch::async, [&] { return pop({.wait = 50s, .client_is_there = is_there}); });
+  // A pop by namespace asks every second.
+  push("0");
+  CHECK(drain() == Texts{"0"});
+  auto gone = std::async(std::launch::async,
+                         [&] { return pop({.name_space = "q", .wait = 50s, .client_is_there = is_there}); });
   auto ended = std::async(std::launch::async, [&] { return pop({.partition = "never", .wait = 1h}); });
   REQUIRE(eventually([&] { return asked.load(); }));
   push("1");
