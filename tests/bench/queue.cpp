@@ -130,7 +130,7 @@ Measurement steady_traffic(Stage& stage) {
 
 const Cases queue_cases{
     {"queue-queue-history", "forward from a queue that holds 25 times the count, already consumed",
-     forward_after_history, false},
+     forward_after_history, false, "queue-queue"},
     {"queue-dead-letters", "replay 2.5 times the count of dead letters", replay_dead_letters, false},
     {"outbox-100", "push in SQL, 100 to a transaction, and forward to a stream",
      [](Stage& stage) { return outbox_to_stream(stage, 100); }, false},
