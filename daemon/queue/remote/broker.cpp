@@ -18,8 +18,13 @@ class RemoteBroker final : public Broker {
       : link_(std::make_shared<Link>(std::move(name), settings)), queen_api_only_(settings.queen_api_only) {}
 
   [[nodiscard]] std::string address() const override { return link_->url(); }
-  [[nodiscard]] std::string receipt_address(const Destinations&) const override {
-    return address() + (queen_api_only_ ? " with `protocol: queen`" : "");
+  // With the queues, since Queen refuses a repeat only in the queue that has the first.
+  [[nodiscard]] std::string receipt_address(const Destinations& destinations) const override {
+    std::string text = address() + (queen_api_only_ ? " with `protocol: queen`" : "");
+    for (const Destination& destination : destinations) {
+      if (!destination.name.empty()) text += ", queue `" + destination.name + '`';
+    }
+    return text;
   }
   [[nodiscard]] size_t best_batch() const override { return 2'000; }
 
