@@ -55,14 +55,14 @@ Measurement recode(Stage& stage, const std::string& layout) {
   return measured;
 }
 
-Case layout_case(const std::string& layout) {
+Case layout_case(const std::string& layout, bool by_default = true) {
   return {"layout-" + layout, fmt::format("stream to stream, read and written as `{}`", layout),
-          [=](Stage& stage) { return recode(stage, layout); }, true, plain_case};
+          [=](Stage& stage) { return recode(stage, layout); }, by_default, plain_case};
 }
 
-const Cases layout_cases{layout_case("ruststream"), layout_case("bento"),  layout_case("faststream"),
-                         layout_case("watermill"),  layout_case("fields"), layout_case("spring"),
-                         layout_case("spring_jdk")};
+const Cases layout_cases{layout_case("ruststream"),       layout_case("bento"),  layout_case("faststream"),
+                         layout_case("watermill"),        layout_case("fields"), layout_case("spring"),
+                         layout_case("spring_jdk", false)};
 
 }  // namespace
 

@@ -96,7 +96,7 @@ int run(int argc, char** argv) {
 
   if (list) {
     for (const auto& known : all_cases()) {
-      fmt::print("{:<32}{}{}\n", known.name, known.description, known.by_default ? "" : " (on request)");
+      fmt::print("{:<38}{}{}\n", known.name, known.description, known.by_default ? "" : " (on request)");
     }
     return 0;
   }

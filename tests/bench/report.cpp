@@ -73,16 +73,17 @@ std::string thousands(double value) {
 
 std::string tables(const std::vector<Summary>& rows) {
   constexpr std::string_view line =
-      "| {:<30} | {:>9} | {:>19} | {:>5} | {:>7} | {:>6} | {:>10} | {:>7} | {} |\n";
+      "| {:<36} | {:>9} | {:>19} | {:>5} | {:>7} | {:>6} | {:>10} | {:>7} | {} |\n";
   auto text = fmt::format(line, "Case", "msg/s", "Spread", "Share", "Subject", "Redis", "PostgreSQL",
                           "Peak MB", "Notes");
   text += fmt::format(
-      "|{0:-<32}|{0:->10}:|{0:->20}:|{0:->6}:|{0:->8}:|{0:->7}:|{0:->11}:|{0:->8}:|-------|\n", "");
+      "|{0:-<38}|{0:->10}:|{0:->20}:|{0:->6}:|{0:->8}:|{0:->7}:|{0:->11}:|{0:->8}:|-------|\n", "");
   std::string latencies;
-  const auto fixed = [](double value) { return fmt::format("{:.2f}", value); };
+  // CPU time is counted in ticks, so that of an idle server can come out just below zero.
+  const auto fixed = [](double value) { return fmt::format("{:.2f}", std::max(value, 0.0)); };
   for (const auto& row : rows) {
     if (row.latency) {
-      latencies += fmt::format("| {:<30} | {:>6.2f} | {:>6.2f} | {:>17.2f} |\n", row.name, row.latency->p50,
+      latencies += fmt::format("| {:<36} | {:>6.2f} | {:>6.2f} | {:>17.2f} |\n", row.name, row.latency->p50,
                                row.latency->p99, row.latency->p99_from_send);
       continue;
     }
@@ -98,7 +99,7 @@ std::string tables(const std::vector<Summary>& rows) {
   if (latencies.empty()) return text;
   return text +
          fmt::format(
-             "\n| {:<30} | p50 ms | p99 ms | p99 from the send |\n|{:-<32}|-------:|-------:|{:->18}:|\n{}",
+             "\n| {:<36} | p50 ms | p99 ms | p99 from the send |\n|{:-<38}|-------:|-------:|{:->18}:|\n{}",
              "Case", "", "", latencies);
 }
 
