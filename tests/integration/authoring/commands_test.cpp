@@ -156,6 +156,13 @@ TEST_CASE("plugin inspect prints handlers, slots and contracts") {
   check_holds(refused.errors, "cut.so`: it is incomplete");
 }
 
+TEST_CASE("a plugin loads without a temporary folder") {
+  const Finished finished = run({.arguments = {build_path("ackbridge"), "plugin", "inspect", build_path("plugins/jq.so")},
+                                 .environment = {"TMPDIR=/nonexistent", "LD_DEBUG=files"}});
+  CHECK(finished.status == 0);
+  check_holds(finished.errors, "calling init: /proc/self/fd/");
+}
+
 TEST_CASE("plugin new overwrites nothing, and takes only names that need no quoting") {
   const TempFolder folder;
   CHECK(run_ackbridge({"plugin", "new", "deep/er/my-plugin/"}, folder.path()).status == 0);

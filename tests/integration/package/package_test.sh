@@ -26,6 +26,7 @@ mkdir "un packed"
 tar -xf packages/*.tar.gz -C "un packed" --strip-components 1
 check_installation "$folder/un packed"
 grep -x 'ExecStart=/usr/local/bin/ackbridge run .*' "un packed/lib/systemd/system/ackbridge.service"
+BUILD_DIR="$folder/un packed/bin" "$checkout/scripts/demo.sh"
 
 "un packed/bin/ackbridge" plugin new greeter
 cmake -S greeter -B out -DCMAKE_BUILD_TYPE=None
