@@ -21,8 +21,8 @@ Measurement jq_handler(Stage& stage) {
 }
 
 const Cases handler_cases{
-    {"stream-stream-typed", "a C++ handler from one struct to another", typed_handler},
-    {"stream-stream-jq", "a jq program that builds a new object", jq_handler},
+    {"stream-stream-typed", "a C++ handler from one struct to another", typed_handler, true, plain_case},
+    {"stream-stream-jq", "a jq program that builds a new object", jq_handler, true, plain_case},
 };
 
 }  // namespace

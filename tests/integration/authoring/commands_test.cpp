@@ -157,8 +157,9 @@ TEST_CASE("plugin inspect prints handlers, slots and contracts") {
 }
 
 TEST_CASE("a plugin loads without a temporary folder") {
-  const Finished finished = run({.arguments = {build_path("ackbridge"), "plugin", "inspect", build_path("plugins/jq.so")},
-                                 .environment = {"TMPDIR=/nonexistent", "LD_DEBUG=files"}});
+  const Finished finished =
+      run({.arguments = {build_path("ackbridge"), "plugin", "inspect", build_path("plugins/jq.so")},
+           .environment = {"TMPDIR=/nonexistent", "LD_DEBUG=files"}});
   CHECK(finished.status == 0);
   check_holds(finished.errors, "calling init: /proc/self/fd/");
 }
