@@ -135,7 +135,7 @@ class Conversation : httplib::Server {
         return false;
       }
       body.append(bytes, size);
-      if ((body_bytes_ += size) <= bodies_max * service_.body_bytes_max) return true;
+      if (body_bytes_.fetch_add(size) + size <= bodies_max * service_.body_bytes_max) return true;
       turn_.response =
           overloaded(fmt::format("{} bytes of request bodies", bodies_max * service_.body_bytes_max));
       return false;

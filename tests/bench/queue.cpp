@@ -118,7 +118,8 @@ Measurement steady_traffic(Stage& stage) {
   Measurement measured = queue.run(1, workload.count, [&](HttpClient& client) {
     std::this_thread::sleep_until(start + sent / batch * step_time);
     if (push(client) != pop(client)) throw std::runtime_error("a pop did not get what was pushed");
-    if ((sent += batch) % per_minute == 0) {
+    sent += batch;
+    if (sent % per_minute == 0) {
       sizes += ' ' + queue.sql.text(
                          "SELECT round(sum(pg_total_relation_size(relid)) / 1e6) FROM pg_stat_user_tables");
     }

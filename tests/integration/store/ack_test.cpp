@@ -18,7 +18,7 @@ TEST_CASE_FIXTURE(Fixture, "an ack finishes all before it, and the last one ends
   const Popped popped = pop({.batch = 4});
   CHECK(!ack(popped, 1).noop);
   CHECK(pop().partitions.empty());
-  for (const Client& client : {Client(*this), Client(url)}) {
+  for (const Client& client : {this_daemon(), Client(url)}) {
     CHECK(client.ack(popped, 0).noop);
     CHECK(client.ack(popped, 0, AckStatus::failed).error.starts_with("already committed"));
   }

@@ -26,7 +26,7 @@ Acked Client::ack(const Popped& popped, size_t index, AckStatus status) const {
   return must(store->ack({&item, 1})).at(0);
 }
 
-Texts Client::drain(PopRequest request) const {
+Texts Client::drain(const PopRequest& request) const {
   Texts all;
   for (Popped popped; popped = pop(request), !popped.partitions.empty();) {
     for (const PoppedPartition& partition : popped.partitions) {

@@ -43,7 +43,9 @@ class Client {
   // Of the pop's first partition.
   Acked ack(const Popped& popped, size_t index, AckStatus status = AckStatus::completed) const;
   // Pops and acks until nothing is left.
-  Texts drain(PopRequest request = {}) const;
+  Texts drain(const PopRequest& request = {}) const;
+  // For a list of daemons.
+  [[nodiscard]] Client this_daemon() const { return *this; }
 
   std::shared_ptr<Store> store;
 };

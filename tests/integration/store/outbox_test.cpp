@@ -53,7 +53,7 @@ TEST_CASE_FIXTURE(Fixture, "an application's role can push with USAGE on the sch
 }
 
 TEST_CASE_FIXTURE(Fixture, "daemons that share a long outbox move each row once, in order") {
-  const std::vector<Client> daemons{*this, Client(url), Client(url)};
+  const std::vector<Client> daemons{this_daemon(), Client(url), Client(url)};
   for (const Client& daemon : daemons) CHECK(daemon.pop().partitions.empty());
   sql.rows("SELECT count(ackbridge.push('q', to_json(n))) FROM generate_series(0, 19999) n");
   REQUIRE(eventually([&] { return sql.number("SELECT count(*) FROM ackbridge.outbox") == 0; }));

@@ -190,7 +190,7 @@ TEST_CASE_FIXTURE(Fixture, "a deleted queue is gone for every daemon, with its i
 TEST_CASE_FIXTURE(Fixture, "consumers on two daemons get each message once and in order") {
   constexpr int partitions = 6;
   constexpr int each = 100;
-  const std::vector<Client> clients{*this, Client(url)};
+  const std::vector<Client> clients{this_daemon(), Client(url)};
   std::vector<std::atomic<int>> next(partitions);
   std::atomic<int> done = 0;
   std::atomic<int> faults = 0;

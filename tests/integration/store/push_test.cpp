@@ -95,7 +95,7 @@ TEST_CASE_FIXTURE(Fixture, "a duplicate names its original, here and on another 
   const Pushed original = push("1", id);
   push_numbers(2, 500, true);
   CHECK(sql.number("SELECT count(*) FROM ackbridge.id_runs") == 0);
-  for (const Client& client : {Client(*this), Client(url), Client(*this)}) {
+  for (const Client& client : {this_daemon(), Client(url), this_daemon()}) {
     const Pushed again = client.push("0", id);
     CHECK(again.duplicate);
     CHECK(again.message_id.view() == original.message_id.view());
@@ -129,7 +129,7 @@ TEST_CASE_FIXTURE(Fixture, "dedupe stays exact past what a daemon keeps in memor
 
 TEST_CASE_FIXTURE(Fixture, "rising, late, long and repeated ids from two daemons agree with a set") {
   std::mt19937 random(20'270'104);
-  const std::vector<Client> clients{*this, Client(url)};
+  const std::vector<Client> clients{this_daemon(), Client(url)};
   std::map<std::string, int64_t> offsets;
   for (unsigned round = 0, highest = 0; round < 120; ++round) {
     Texts ids(1 + random() % 100);
@@ -153,7 +153,7 @@ TEST_CASE_FIXTURE(Fixture, "rising, late, long and repeated ids from two daemons
 
 TEST_CASE_FIXTURE(Fixture, "daemons that race over the same ids and partitions store each id once") {
   constexpr unsigned seed = 20'270'102;
-  const std::vector<Client> clients{*this, Client(url), Client(url)};
+  const std::vector<Client> clients{this_daemon(), Client(url), Client(url)};
   const Texts ids = numbers(0, 600);
   const Texts partitions = numbers(0, 7);
   std::vector<std::atomic<int>> sent(ids.size());
@@ -161,6 +161,7 @@ TEST_CASE_FIXTURE(Fixture, "daemons that race over the same ids and partitions s
   std::atomic<int> failures = 0;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(9);
     for (unsigned number = 0; number < 9; ++number) {
       threads.emplace_back([&, number] {
         std::mt19937 random(seed + number);
