@@ -7,13 +7,7 @@ namespace ackbridge::test {
 namespace {
 
 // What is tested here depends on the source alone.
-std::vector<Direction> sources() {
-  auto all = directions();
-  std::erase_if(all, [](const Direction& direction) {
-    return direction.name != "stream-stream" && direction.name != "queue-stream";
-  });
-  return all;
-}
+std::vector<Direction> sources() { return directions_named({"stream-stream", "queue-stream"}); }
 
 // A second route, from `other` to `other-out`.
 std::string with_bystander(Rig& rig, const Route& route) {

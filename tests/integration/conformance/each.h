@@ -3,6 +3,8 @@
 
 #include <doctest/doctest.h>
 
+#include <set>
+#include <string>
 #include <vector>
 
 #include "support/sites/cue.h"
@@ -19,6 +21,17 @@ Choice each_of(const std::vector<Choice>& choices) {
     SUBCASE(choice.name.c_str()) { chosen = &choice; }
   }
   return *chosen;
+}
+
+inline std::vector<Direction> directions_named(const std::set<std::string>& names) {
+  auto all = directions();
+  std::erase_if(all, [&](const Direction& direction) { return !names.contains(direction.name); });
+  return all;
+}
+
+// For what depends on the source and on the destination, but not on how they are paired.
+inline std::vector<Direction> each_broker_once() {
+  return directions_named({"stream-queue", "queue-stream", "remote-remote"});
 }
 
 }  // namespace ackbridge::test

@@ -60,7 +60,7 @@ void check_takeover_from_frozen(Rig& rig, const Route& route) {
 // The lease is far longer than the tests' patience: a restart must not wait for it.
 
 TEST_CASE("25 kills in mid-flow lose and repeat nothing that is forwarded") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   const auto inputs = kill_in_mid_flow(rig, {.settings = "batch: 40", .source = "lease: 10m"}, 1, 1, "");
   CHECK(audit(rig.outputs_when_drained(), inputs, 1) == "");
 }
@@ -75,7 +75,7 @@ TEST_CASE("25 kills in mid-flow keep each key's transactions whole, single and i
 }
 
 TEST_CASE("a retry's count, delay and place in its key survive a kill") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   rig.put({cue(1, "a", R"("act":"retry_after","delay_ms":600,"times":2,"trace":true)"), cue(2, "a")});
   auto& daemon = rig.start({.handler = "puppet", .keyed = true, .source = "lease: 10m"});
   REQUIRE(eventually([&] { return !runs_of(1, daemon.log()).empty(); }));
@@ -96,7 +96,7 @@ TEST_CASE("a retry's count, delay and place in its key survive a kill") {
 }
 
 TEST_CASE("SIGTERM lets a running handler finish and commit, then exits with 0") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   const TempFolder gates;
   rig.put({cue(1, "k", gated(gates))});
   auto& daemon = rig.start({.handler = "puppet"});
@@ -116,13 +116,12 @@ TEST_CASE("another daemon takes over from a frozen one, which cannot commit when
 }
 
 TEST_CASE("a standby takes over a keyed stream from a frozen daemon") {
-  IN_EACH_DIRECTION;
-  if (rig.source().is_queue()) return;
+  IN_EACH_OF(directions_named({"stream-stream", "stream-queue"}));
   check_takeover_from_frozen(rig, {.handler = "puppet", .keyed = true, .source = "lease: 1s"});
 }
 
 TEST_CASE("a handler slower than the lease keeps its inputs from a second daemon") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   const Route route{.handler = "puppet", .source = "lease: 2s"};
   const TempFolder gates;
   rig.put({cue(0, "k0", gated(gates))});

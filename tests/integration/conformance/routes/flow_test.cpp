@@ -56,7 +56,7 @@ TEST_CASE("any body and headers come through a direction byte for byte") {
 }
 
 TEST_CASE("a route that starts at the newest message skips the backlog") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   rig.put({cue(1)});
   rig.start({.source = "start: newest"}).wait_ready();
   rig.put({cue(2)});
@@ -74,7 +74,7 @@ TEST_CASE("a handler's outputs reach each of its slots") {
 }
 
 TEST_CASE("a batch spreads over all workers") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   const TempFolder gates;
   rig.put(cues(0, 4, 4, gated(gates)));
   const auto& daemon = rig.start({.handler = "puppet", .settings = "workers: 4"});
@@ -86,7 +86,7 @@ TEST_CASE("a batch spreads over all workers") {
 }
 
 TEST_CASE("messages of one key run one at a time, while other keys pass") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   const TempFolder gates;
   rig.put({cue(1, "a", gated(gates)), cue(2, "a", R"("trace":true)"), cue(3, "b")});
   const auto& daemon = rig.start({.handler = "puppet", .keyed = true, .settings = "workers: 4"});
@@ -98,8 +98,7 @@ TEST_CASE("messages of one key run one at a time, while other keys pass") {
 }
 
 TEST_CASE("an output's partition is the key, a fixed name or a path") {
-  IN_EACH_DIRECTION;
-  if (!rig.destination().is_queue()) return;
+  IN_EACH_OF(directions_named({"stream-queue", "queue-queue", "stream-remote"}));
   rig.put({cue(1, "a", R"("to":"b")")});
   rig.start({.keyed = true,
              .more_slots = fmt::format("fixed: {{{}, partition: all}}, by: {{{}, partition_by: body.to}}",

@@ -33,14 +33,14 @@ TEST_CASE("transactional outputs land with ack and drop, but not with retry or a
 }
 
 TEST_CASE("direct outputs stay, whatever the outcome") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   rig.put(one_of_each_outcome());
   rig.start({.handler = "puppet", .settings = "retry: {backoff: 1ms}", .slot = "policy: direct"});
   CHECK(numbers(rig.outputs_when_drained()) == Numbers{1, 2, 3, 4, 4});
 }
 
 TEST_CASE("a message that keeps failing is dead-lettered after its attempts, with growing delays") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   rig.put({cue(1, "a", R"("act":"throw","trace":true)"), cue(2, "b")});
   const auto& daemon = rig.start({.handler = "puppet", .settings = "retry: {attempts: 3, backoff: 100ms}"});
 
@@ -54,7 +54,7 @@ TEST_CASE("a message that keeps failing is dead-lettered after its attempts, wit
 }
 
 TEST_CASE("a message that waits for a retry holds up only its own key") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   rig.put({cue(1, "a", R"("act":"retry_after","delay_ms":3600000)"), cue(2, "a"), cue(3, "b")});
   rig.start({.handler = "puppet", .keyed = true});
   REQUIRE(eventually([&] { return !rig.outputs().empty(); }));
@@ -73,7 +73,7 @@ TEST_CASE("keys stay in order on four workers while some messages are retried") 
 }
 
 TEST_CASE("an input that cannot be decoded is dead-lettered alone, with the member at fault") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   rig.put({cue(1), {.body = undecodable, .partition = "k"}, cue(3)});
   rig.start({.handler = "puppet"});
 
@@ -85,7 +85,7 @@ TEST_CASE("an input that cannot be decoded is dead-lettered alone, with the memb
 }
 
 TEST_CASE("an input whose output cannot be stored is dead-lettered alone") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   const bool to_queue = rig.destination().is_queue();
   const std::string unstorable = to_queue ? R"({"key":"nul\u0000"})" : "{}";
   rig.put({cue(1), {.body = unstorable, .partition = "k"}, cue(3)});
@@ -99,7 +99,7 @@ TEST_CASE("an input whose output cannot be stored is dead-lettered alone") {
 }
 
 TEST_CASE("on_failure can drop what is undecodable and dead-letter an exception at once") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   rig.put({{.body = undecodable, .partition = "k"}, cue(2, "k", R"("act":"throw","trace":true)"), cue(3)});
   const auto& daemon =
       rig.start({.handler = "puppet", .settings = "on_failure: {decode: drop, error: dead_letter}"});
@@ -111,7 +111,7 @@ TEST_CASE("on_failure can drop what is undecodable and dead-letter an exception 
 }
 
 TEST_CASE("on_failure can retry what is undecodable and drop an exception, without its outputs") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   rig.put({{.body = undecodable, .partition = "k"}, cue(2, "k", R"("act":"throw")"), cue(3)});
   const auto start = std::chrono::steady_clock::now();
   rig.start({.handler = "puppet",
