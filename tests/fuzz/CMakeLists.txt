@@ -1,0 +1,20 @@
+# run.sh builds this with Clang and libFuzzer. Any other build only replays the seeds.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(fuzz)
+if(ACKBRIDGE_LIBFUZZER)
+  list(FILTER sources EXCLUDE REGEX "/replay\\.cpp$")
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  target_compile_options(fuzz PRIVATE -O0)
+endif()
+target_sources(fuzz PRIVATE ${sources})
+target_include_directories(fuzz PRIVATE ${PROJECT_SOURCE_DIR}/plugins/sdk/include)
+target_link_libraries(fuzz PRIVATE ackbridge::test_support ackbridge::http ackbridge::json ackbridge::queue_api
+                                   ackbridge::queue_payload ackbridge::queue_store ackbridge::redis ackbridge::route)
+
+file(GLOB targets RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/seeds seeds/*)
+foreach(target IN LISTS targets)
+  file(GLOB seeds CONFIGURE_DEPENDS seeds/${target}/*)
+  add_test(NAME fuzz_seeds_${target} COMMAND fuzz ${seeds})
+  set_tests_properties(fuzz_seeds_${target} PROPERTIES ENVIRONMENT FUZZ_TARGET=${target})
+endforeach()
