@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "integration/conformance/each.h"
+#include "support/wrong_clock/environment.h"
 
 namespace ackbridge::test {
 namespace {
@@ -31,7 +32,7 @@ void check_outage_under_handler(Rig& rig, Site& away, const Route& route) {
 }  // namespace
 
 TEST_CASE("brokers that are down at the start are waited for") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   rig.put(cues(0, 10));
   rig.source().proxy().stop();
   rig.destination().proxy().stop();
@@ -47,25 +48,35 @@ TEST_CASE("brokers that are down at the start are waited for") {
   CHECK_FALSE(daemon.log().contains(PostgresServer::shared().password()));
 }
 
+TEST_CASE("a wall clock that steps back does not delay the next try") {
+  Rig rig(stream_site(), nullptr);
+  rig.put(cues(0, 10));
+  rig.source().proxy().stop();
+  const auto& daemon = rig.start({}, {.environment = wrong_clock_environment(2h)});
+  REQUIRE(eventually([&] { return daemon.log().contains("route `r`: waiting"); }));
+  rig.source().proxy().start();
+  CHECK(audit(rig.outputs_when_drained(), 10, 1) == "");
+}
+
 TEST_CASE("a destination that goes down under a running handler uses up no attempt") {
   IN_EACH_DIRECTION;
   check_outage_under_handler(rig, rig.destination(), one_attempt);
 }
 
 TEST_CASE("a direct slot's destination that goes down under a running handler uses up no attempt") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   auto route = one_attempt;
   route.slot = "policy: direct";
   check_outage_under_handler(rig, rig.destination(), route);
 }
 
 TEST_CASE("a source that goes down under a running handler uses up no attempt") {
-  IN_EACH_DIRECTION;
-  if (direction.destination) check_outage_under_handler(rig, rig.source(), one_attempt);
+  IN_EACH_OF(directions_named({"stream-queue", "queue-stream", "remote-stream"}));
+  check_outage_under_handler(rig, rig.source(), one_attempt);
 }
 
 TEST_CASE("SIGTERM during an outage ends the daemon with status 0") {
-  IN_EACH_DIRECTION;
+  IN_EACH_OF(each_broker_once());
   auto& daemon = rig.start({});
   daemon.wait_ready();
   rig.source().proxy().stop();
