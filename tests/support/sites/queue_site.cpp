@@ -87,7 +87,11 @@ class QueueSite final : public Site {
   }
 
   bool drained(const std::string& name, const std::string& group) override {
-    return sql_.number(std::string(sql::unacknowledged), {name, group}) == 0;
+    return unacknowledged(name, group) == 0;
+  }
+
+  size_t unacknowledged(const std::string& name, const std::string& group) override {
+    return sql_.number(std::string(sql::unacknowledged), {name, group});
   }
 
   std::vector<DeadLetter> dead_letters(const std::string& name, const std::string& group) override {

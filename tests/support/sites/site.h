@@ -52,6 +52,8 @@ class Site {
   // Whether the group has acknowledged every message.
   virtual bool drained(const std::string& name, const std::string& group) = 0;
   virtual std::vector<DeadLetter> dead_letters(const std::string& name, const std::string& group) = 0;
+  // Only a queue counts them.
+  virtual size_t unacknowledged(const std::string& /*name*/, const std::string& /*group*/) { return 0; }
   virtual Traces traces() { return {}; }
   // The daemon that serves it over HTTP, if any.
   virtual Daemon* server() { return nullptr; }

@@ -1,0 +1,58 @@
+// Judges a run from what is in the brokers. It uses no code of the daemon.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/sites/site.h"
+
+namespace ackbridge::faults {
+
+// The inputs of a run. What must become of each follows from its number alone.
+struct Plot {
+  [[nodiscard]] test::Sample input(size_t n) const;
+  // Whether it just gives one output.
+  [[nodiscard]] bool is_plain(size_t n) const;
+
+  size_t keys = 1;
+  bool has_handler = false;
+  bool keeps_order = false;
+};
+
+struct Violations {
+  size_t lost = 0;        // Neither its outputs nor its dead letter are there.
+  size_t duplicated = 0;  // An output or dead letter is there twice.
+  size_t torn = 0;        // Only some of its outputs are there.
+  size_t misplaced = 0;   // It has outputs or a dead letter that it should not have.
+  size_t disordered = 0;
+  std::string examples;
+
+  [[nodiscard]] size_t total() const { return lost + duplicated + torn + misplaced + disordered; }
+  [[nodiscard]] std::string text() const;
+};
+
+class Checker {
+ public:
+  explicit Checker(const Plot& plot) : plot_(plot), latest_(plot.keys) {}
+
+  // In the order in which they are stored.
+  void see_output(const std::string& body);
+  void see_dead_letter(const std::string& body);
+  [[nodiscard]] Violations judge(size_t inputs) const;
+
+ private:
+  struct Seen {
+    uint8_t parts = 0;  // A bit for each.
+    bool dead_letter = false;
+    bool twice = false;
+    bool early = false;
+  };
+
+  Seen& seen(size_t n);
+
+  Plot plot_;
+  std::vector<Seen> seen_;
+  std::vector<std::pair<size_t, size_t>> latest_;  // For each key, an input and its part.
+};
+
+}  // namespace ackbridge::faults
