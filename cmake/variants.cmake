@@ -15,5 +15,5 @@ if(ACKBRIDGE_RUNTIME_ROOT)
   # With the root's loader and libraries, the programs also run on the older system outside.
   set(libraries ${ACKBRIDGE_RUNTIME_ROOT}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
   file(GLOB loader ${libraries}/ld-linux*.so.*)
-  string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--dynamic-linker=${loader},-rpath,${libraries}")
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--dynamic-linker=${loader},-rpath,${libraries},--disable-new-dtags")
 endif()

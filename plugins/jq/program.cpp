@@ -90,6 +90,9 @@ std::optional<ab::Outcome> Program::failure() {
   if (jq_halted(state_.get()) == 0) return std::nullopt;
   const Value message(jq_get_error_message(state_.get()));
   if (message.kind() == JV_KIND_INVALID) return std::nullopt;  // A plain `halt`.
+  // libjq 1.7 frees the message again at every later start, unless a halt without one overwrites it.
+  jq_start(state_.get(), jv_null(), 0);
+  jq_halt(state_.get(), jv_invalid(), jv_invalid());
   return ab::dead_letter(message.text());
 }
 
