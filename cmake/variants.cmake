@@ -8,6 +8,8 @@ if(ACKBRIDGE_SANITIZE)
   # Instrumented code makes GCC warn of what cannot happen.
   add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -w)
   add_link_options(-fsanitize=${sanitizers})
+  # ThreadSanitizer crashes in the threads that glibc starts for getaddrinfo_a().
+  add_compile_options(-UCPPHTTPLIB_USE_NON_BLOCKING_GETADDRINFO)
 endif()
 
 set(ACKBRIDGE_RUNTIME_ROOT "" CACHE PATH "Where the chroot that builds is, seen from outside")
