@@ -31,8 +31,11 @@ void send_as_connection(std::string_view bytes) {
   shutdown(ends[0], SHUT_WR);
   const auto handle = [](const http::Request& request) noexcept { return answer(request); };
   http::Connection connection(ends[1], nullptr);
-  http::converse(connection, {.handle = handle, .body_bytes_max = 1024},
-                 [](http::Request&) { return std::nullopt; });
+  std::atomic<size_t> body_bytes = 0;
+  http::converse(
+      connection, {.handle = handle, .body_bytes_max = 1024}, [](http::Request&) { return std::nullopt; },
+      body_bytes);
+  require(body_bytes == 0);
   close(ends[0]);
 }
 
