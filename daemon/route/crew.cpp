@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t flight_bytes_max = size_t{12} << 20;  // Of inputs, and again of outputs.
+constexpr size_t flight_bytes_max = size_t{8} << 20;  // Of inputs, and again of outputs.
 // A slow handler gets little more than it can finish, which leaves the rest to other daemons.
 constexpr double read_ahead_seconds = 0.05;
 // While workers are busy, how long a finished input waits for others to share its commit.

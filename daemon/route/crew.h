@@ -56,7 +56,7 @@ class Crew {
   // Notes each call that is far past its timeout as an incident. Whether there is one.
   bool note_hangs();
 
-  static constexpr size_t read_bytes_max = size_t{4} << 20;
+  static constexpr size_t read_bytes_max = size_t{2} << 20;
 
  private:
   using Lock = std::unique_lock<std::mutex>;

@@ -7,12 +7,12 @@
 namespace ackbridge::route {
 
 Janitor::Janitor(Source& source, Sink& sink, std::string own_name, Millis grace,
-                 std::vector<std::string> former_epochs)
+                 std::set<std::string>& former_epochs)
     : source_(source),
       sink_(sink),
       own_name_(std::move(own_name)),
       grace_(grace),
-      former_epochs_(std::move(former_epochs)) {}
+      former_epochs_(former_epochs) {}
 
 Status Janitor::sweep() {
   const auto now = Clock::now();
@@ -74,8 +74,8 @@ Status Janitor::discard(const Marks& then, const Marks& now) {
     if (current != now.end() && mark > 0)
       RETURN_IF_FAILED(sink_.discard(name, std::min(mark, current->second)));
   }
-  for (; !former_epochs_.empty(); former_epochs_.pop_back())
-    RETURN_IF_FAILED(sink_.purge(former_epochs_.back()));
+  for (; !former_epochs_.empty(); former_epochs_.erase(former_epochs_.begin()))
+    RETURN_IF_FAILED(sink_.purge(*former_epochs_.begin()));
   return {};
 }
 

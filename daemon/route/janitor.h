@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 
 #include "core/sink.h"
@@ -13,8 +14,9 @@ namespace ackbridge::route {
 // session has seen its inputs acknowledged for a whole grace period, so time spent down does not count.
 class Janitor {
  public:
+  // Takes each of `former_epochs` out once it is purged.
   Janitor(Source& source, Sink& sink, std::string own_name, Millis grace,
-          std::vector<std::string> former_epochs);
+          std::set<std::string>& former_epochs);
 
   // Does nothing if it has run a short while ago.
   Status sweep();
@@ -34,7 +36,7 @@ class Janitor {
   Sink& sink_;
   std::string own_name_;
   Millis grace_;
-  std::vector<std::string> former_epochs_;
+  std::set<std::string>& former_epochs_;
   Clock::time_point next_sweep_;
   std::deque<Sighting> sightings_;
 };

@@ -62,16 +62,14 @@ Status Session::run() {
 Status Session::open_sink(const Tenure& tenure) {
   RETURN_IF_FAILED(sink_->open(name_.text(), tenure));
   // A source that was wiped cannot tell which epoch it had.
-  if (tenure.epoch != continuity_.epoch)
-    continuity_.former_epoch = std::exchange(continuity_.epoch, tenure.epoch);
-  std::vector<std::string> former_epochs{tenure.former_epoch, continuity_.former_epoch};
-  std::erase(former_epochs, "");
-  std::erase(former_epochs, tenure.epoch);
+  continuity_.former_epochs.insert({tenure.former_epoch, std::exchange(continuity_.epoch, tenure.epoch)});
+  continuity_.former_epochs.erase("");
+  continuity_.former_epochs.erase(tenure.epoch);
   // Without progress, the next name loads every receipt that is still there.
   const Millis grace =
       std::min(plan_.policy.receipt_grace, tenure.keeps_progress ? Millis::max() : survey_interval);
   const std::lock_guard lock(control_);
-  janitor_.emplace(*source_, *sink_, name_.text(), grace, std::move(former_epochs));
+  janitor_.emplace(*source_, *sink_, name_.text(), grace, continuity_.former_epochs);
   return {};
 }
 

@@ -15,7 +15,7 @@ namespace ackbridge::route {
 struct Continuity {
   Coroner coroner;
   std::string epoch;
-  std::string former_epoch;
+  std::set<std::string> former_epochs;  // Whose receipts are still to be purged.
   bool inspected = false;
   // The last session failed, and no later one has yet shown that the cause is gone.
   bool failing = false;
