@@ -26,6 +26,12 @@ bool copies(const config::Slot& slot, const WiredBroker& from, const WiredBroker
   return from.is_queue == to.is_queue && slot.destination.layout.name == "auto" && !slot.partition_by;
 }
 
+std::string partitioning_of(const config::Slot& slot, const config::Route& route) {
+  if (!slot.partition.empty()) return fmt::format(" in partition `{}`", slot.partition);
+  const std::optional<Path>& path = slot.partition_by ? slot.partition_by : route.key;
+  return path ? fmt::format(" by `{}`", path->text) : "";
+}
+
 }  // namespace
 
 WiredBroker wire_broker(const config::Broker& broker) {
@@ -56,6 +62,7 @@ route::Plan make_plan(const config::Route& route, const Setup& setup, const Wire
     const WiredBroker& destination = brokers.at(slot.broker);
     plan.slots.push_back({slot.name, destination.broker, slot.destination, slot.direct, destination.is_queue,
                           slot.partition, slot.partition_by});
+    plan.slots.back().destination.partitioning = partitioning_of(slot, route);
     if (!copies(slot, source, destination)) plan.source.needs_body = true;
   }
   return plan;

@@ -24,6 +24,7 @@ struct Layout {
 struct Destination {
   std::string name;  // The stream or queue.
   Layout layout;
+  std::string partitioning;  // In words, how a partition is chosen, if the config says.
 };
 
 // Indexed by slot. The slots that go elsewhere have an empty name.

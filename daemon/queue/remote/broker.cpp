@@ -5,7 +5,7 @@
 #include "queue/payload/names.h"
 #include "queue/remote/bridge_client.h"
 #include "queue/remote/encoder.h"
-#include "queue/remote/queen_api.h"
+#include "queue/remote/queen_register.h"
 #include "queue/remote/queen_sink.h"
 #include "queue/remote/queen_source.h"
 
@@ -18,11 +18,11 @@ class RemoteBroker final : public Broker {
       : link_(std::make_shared<Link>(std::move(name), settings)), queen_api_only_(settings.queen_api_only) {}
 
   [[nodiscard]] std::string address() const override { return link_->url(); }
-  // With the queues, since Queen refuses a repeat only in the queue that has the first.
+  // With the queues, since Queen refuses a repeat only in the queue and partition that has the first.
   [[nodiscard]] std::string receipt_address(const Destinations& destinations) const override {
     std::string text = address() + (queen_api_only_ ? " with `protocol: queen`" : "");
     for (const Destination& destination : destinations) {
-      if (!destination.name.empty()) text += ", queue `" + destination.name + '`';
+      if (!destination.name.empty()) text += ", queue `" + destination.name + '`' + destination.partitioning;
     }
     return text;
   }
@@ -36,7 +36,7 @@ class RemoteBroker final : public Broker {
   Result<std::vector<Finding>> inspect(const Subscription* subscription,
                                        const Destinations& destinations) override {
     VALUE_OR_RETURN(has_bridge, is_ackbridge());
-    RETURN_IF_FAILED(queen::depth(*link_, "ackbridge.locks", "ackbridge"));  // Tries the token.
+    RETURN_IF_FAILED(queen::depth(*link_, own_queue, own_group));  // Tries the token.
     std::vector<Finding> findings = check_names(subscription, destinations);
     if ((!has_bridge || queen_api_only_) && subscription == nullptr && !destinations.empty()) {
       findings.push_back(

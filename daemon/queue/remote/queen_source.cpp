@@ -8,15 +8,13 @@
 
 #include "core/json_builder.h"
 #include "queue/payload/payload.h"
-#include "queue/remote/queen_api.h"
+#include "queue/remote/queen_register.h"
 
 namespace ackbridge::queue::remote {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::string_view lock_queue = "ackbridge.locks";
-constexpr Millis lock_lease = 4s;
 constexpr size_t pop_count_max = 500;
 constexpr size_t pop_partitions_min = 16;
 constexpr Millis busy_wait = 100ms;  // A retry may fall due while a pop waits.
@@ -85,31 +83,29 @@ class QueenSource final : public Source {
 
   Result<Tenure> open(std::string_view name, std::string_view destination) override {
     name_ = name;
-    needs_lock_ = !destination.empty();
+    destination_ = destination;
     // The lock queue's id tells this server from others that write receipts to the same destination.
-    VALUE_OR_RETURN(server, needs_lock_ ? queen::configure(*link_, lock_queue, lock_lease) : std::string());
+    VALUE_OR_RETURN(server, queen::configure(*link_, own_queue, own_lease));
     const std::string subject = fmt::format("{}\n{}\n{}", server, subscription_.name, subscription_.group);
     epoch_ = fmt::format("{:016x}", XXH3_64bits(subject.data(), subject.size()));
-    RETURN_IF_FAILED(link_->expect({.target = "/health"}));
+    register_.emplace(link_, epoch_ + ".names");
     const std::lock_guard lock(memory_->mutex);
     give_back(memory_->abandoned, Clock::time_point::max());
     return Tenure{.epoch = epoch_, .incarnation = name_, .keeps_progress = false};
   }
 
   Result<bool> lead() override {
-    if (!needs_lock_) return true;
-    if (!memory_->lock.empty() && queen::extend(*link_, memory_->lock, lock_lease)) return has_lock_ = true;
-    if (!std::exchange(lock_exists_, true)) RETURN_IF_FAILED(make_lock());
-    VALUE_OR_RETURN(
-        popped,
-        queen::pop(*link_,
-                   {.queue = lock_queue, .partition = epoch_, .group = "ackbridge", .lease = lock_lease}));
-    memory_->lock = popped.deliveries.empty() ? "" : popped.deliveries.front().lease;
-    return has_lock_ = !memory_->lock.empty();
+    VALUE_OR_RETURN(is_alone, destination_.empty() ? true : take_lock());
+    if (!is_alone) return false;
+    VALUE_OR_RETURN(borrowed, register_->borrow());
+    const std::lock_guard lock(memory_->mutex);
+    predecessors_ = register_->holders();
+    had_predecessors_ = !predecessors_.empty();
+    return borrowed;
   }
 
   Result<std::unique_ptr<Batch>> read(size_t count_max, size_t, Millis wait) override {
-    has_read_ = true;
+    if (!has_read_.exchange(true)) RETURN_IF_FAILED(register_->replace(name_, destination_));
     {
       const std::lock_guard lock(memory_->mutex);
       give_back(runs_, Clock::now());
@@ -139,7 +135,7 @@ class QueenSource final : public Source {
   }
 
   Status renew() override {
-    if (has_lock_) RETURN_IF_FAILED(queen::extend(*link_, memory_->lock, lock_lease));
+    if (has_lock_) RETURN_IF_FAILED(queen::extend(*link_, memory_->lock, own_lease));
     const std::lock_guard lock(memory_->mutex);
     const auto now = Clock::now();
     std::map<std::string, Clock::time_point> due;
@@ -185,19 +181,42 @@ class QueenSource final : public Source {
 
   Status close() override {
     const std::lock_guard lock(memory_->mutex);
+    const bool leaves_receipts =
+        (had_predecessors_ && !was_drained_) ||
+        std::ranges::any_of(runs_, [](const auto& entry) { return entry.second.first_unacked_receipt != 0; });
     give_back(runs_, Clock::time_point::max());
-    return {};
+    if (!has_read_ || destination_.empty() || leaves_receipts) return {};
+    RETURN_IF_FAILED(register_->borrow());
+    return register_->replace(name_, "");
   }
 
-  Result<std::vector<Holder>> holders() override { return {}; }
+  Result<std::vector<Holder>> holders() override {
+    const std::lock_guard lock(memory_->mutex);
+    return predecessors_;
+  }
   Status revoke(std::string_view) override { return {}; }
-  Status adopt(std::string_view) override { return {}; }
+  Status adopt(std::string_view name) override {
+    const std::lock_guard lock(memory_->mutex);
+    std::erase_if(predecessors_, [&](const Holder& holder) { return holder.name == name; });
+    return {};
+  }
   Status forget(std::string_view) override { return {}; }
 
  private:
+  Result<bool> take_lock() {
+    if (!memory_->lock.empty() && queen::extend(*link_, memory_->lock, own_lease)) return has_lock_ = true;
+    if (!std::exchange(lock_exists_, true)) RETURN_IF_FAILED(make_lock());
+    VALUE_OR_RETURN(
+        popped,
+        queen::pop(*link_,
+                   {.queue = own_queue, .partition = epoch_, .group = own_group, .lease = own_lease}));
+    memory_->lock = popped.deliveries.empty() ? "" : popped.deliveries.front().lease;
+    return has_lock_ = !memory_->lock.empty();
+  }
+
   Status make_lock() {
     queen::Items lock;
-    lock.add(lock_queue, epoch_, "lock",
+    lock.add(own_queue, epoch_, "lock",
              JsonObject().add("queue", subscription_.name).add("group", subscription_.group).text());
     return queen::push(*link_, lock);
   }
@@ -341,8 +360,11 @@ class QueenSource final : public Source {
   const Destinations local_;
   std::string epoch_;
   std::string name_;
+  std::string destination_;
 
-  bool needs_lock_ = false;
+  std::optional<QueenRegister> register_;
+  std::vector<Holder> predecessors_;
+  bool had_predecessors_ = false;
   bool lock_exists_ = false;
   bool has_lock_ = false;
 

@@ -115,6 +115,46 @@ TEST_CASE("through Queen's API, kills lose and repeat nothing") {
   CHECK(audit(rig.outputs_when_drained(), 3000, 10).empty());
 }
 
+TEST_CASE("through Queen's API, an edited destination is refused after a crash, and taken after a stop") {
+  bool is_from_queen = false;
+  SUBCASE("the source's outputs go to another broker") { is_from_queen = true; }
+  SUBCASE("the outputs go to another partition") {}
+  Rig rig(is_from_queen ? queen() : stream_site(), is_from_queen ? stream_site() : queen());
+  INFO(rig.logs());
+  const Route route{.source = "lease: 1s"};
+  const std::string edited =
+      is_from_queen ? config_of(route, rig.source(), rig.source()) : rig.config({.slot = "partition: other"});
+  const auto restart = [&](Daemon& daemon, const std::string& config) {
+    daemon.configure(config);
+    daemon.start();
+  };
+  Daemon& daemon = rig.start(route);
+  rig.put(cues(0, 1));
+  REQUIRE(rig.outputs_when_drained().size() == 1);
+  REQUIRE(daemon.stop() == 0);
+  restart(daemon, edited);
+  rig.put(cues(1, 1));
+  REQUIRE(eventually([&] { return daemon.settled("r", "ack") == 1; }));
+  REQUIRE(daemon.stop() == 0);
+
+  // Killed with the outputs stored and the inputs not yet acknowledged.
+  restart(daemon, rig.config(route));
+  rig.put(cues(2, 1));
+  REQUIRE(eventually([&] { return daemon.settled("r", "ack") == 1; }));
+  const size_t before = rig.outputs().size();
+  rig.source().proxy().arm(
+      {Trap::Kind::stall_request, is_from_queen ? R"("completed")" : "XACK', group.replays"});
+  rig.put(cues(3, 1));
+  REQUIRE(eventually([&] { return rig.outputs().size() == before + 1; }));
+  daemon.kill();
+  rig.source().proxy().cut();
+  restart(daemon, edited);
+  CHECK(eventually([&] { return daemon.log().contains("no longer the route's destination"); }));
+  daemon.stop();
+  restart(daemon, rig.config(route));
+  CHECK(rig.outputs_when_drained().size() == before + 1);
+}
+
 TEST_CASE("a push that Queen has not confirmed is sent again, after the pause that it asks for") {
   Rig rig(stream_site(), queen());
   const std::vector<http::Response> troubles{
