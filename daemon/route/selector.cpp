@@ -11,12 +11,7 @@ namespace {
 namespace json = simdjson::ondemand;
 
 Result<std::string_view> select_header(const Path& path, const Message& message) {
-  const std::string& name = path.steps.front();
-  for (const Field& header : message.headers) {
-    if (header.name.size() == name.size() && strncasecmp(header.name.data(), name.data(), name.size()) == 0) {
-      return header.value;
-    }
-  }
+  if (const Field* header = find_header(message.headers, path.steps.front())) return header->value;
   return fail(Fault::rejected, "`{}` is missing", path.text);
 }
 
@@ -74,6 +69,14 @@ Result<std::string_view> select_in_body(const Path& path, std::string_view body,
 }
 
 }  // namespace
+
+const Field* find_header(std::span<const Field> headers, std::string_view name) {
+  for (const Field& header : headers) {
+    if (header.name.size() == name.size() && strncasecmp(header.name.begin(), name.begin(), name.size()) == 0)
+      return &header;
+  }
+  return nullptr;
+}
 
 Result<std::string_view> select(const Path& path, const Message& message, Arena& arena) {
   return path.in_header ? select_header(path, message) : select_in_body(path, message.body, arena);
