@@ -38,8 +38,8 @@ void Lines::attach(std::span<Input> inputs) {
     const XXH128_hash_t hash = XXH3_128bits(input.key.data(), input.key.size());
     const Tag tag{hash.high64, hash.low64};
     KeyLine& line = lines_[tag];
-    line.tag = tag;
-    ++line.unsettled;
+    // Only a new line's: the committer reads the tag without the lock.
+    if (line.unsettled++ == 0) line.tag = tag;
     input.line = &line;
   }
 }
