@@ -107,10 +107,10 @@ TEST_CASE("kills leave no entries, consumer names, permits or receipts behind on
   CHECK(eventually([&] {
     const Traces far = rig.destination().traces();
     return rig.source().traces().consumer_names == 1 && far.signers == 1 && far.receipts == 0 &&
-           server->client().length("in") == 0;
+           server->client().length("in") == 0 &&
+           // The running daemon's, and the one for entries that wait.
+           server->call({"XINFO", "CONSUMERS", "in", "r"}).items.size() == 2;
   }));
-  // The running daemon's, and the one for entries that wait.
-  CHECK(server->call({"XINFO", "CONSUMERS", "in", "r"}).items.size() == 2);
   CHECK(!rig.logs().contains("vanished"));
 }
 
