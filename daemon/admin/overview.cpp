@@ -10,6 +10,20 @@ void add_histogram(route::Histogram& total, const route::Histogram& more) {
   total.sum += more.sum;
 }
 
+void add_report(route::Report& total, const route::Report& more) {
+  if (!more.last_error.empty() && (more.state > total.state || total.last_error.empty()))
+    total.last_error = more.last_error;
+  total.state = std::max(total.state, more.state);
+  total.acked += more.acked;
+  total.dropped += more.dropped;
+  total.dead_lettered += more.dead_lettered;
+  total.retries += more.retries;
+  total.takeovers += more.takeovers;
+  add_backlog(total.backlog, more.backlog);
+  add_histogram(total.handler_seconds, more.handler_seconds);
+  add_histogram(total.commit_seconds, more.commit_seconds);
+}
+
 }  // namespace
 
 void add_backlog(Backlog& total, const Backlog& more) {
@@ -21,23 +35,16 @@ void add_backlog(Backlog& total, const Backlog& more) {
   total.paused |= more.paused;
 }
 
-void RouteOverview::add(const config::Route& part, const route::Report& more) {
-  parts.push_back(part);
-  if (parts.size() == 1) {
-    report = more;
+void add_part(std::vector<RouteOverview>& routes, std::shared_ptr<const config::Route> part,
+              const route::Report& report, std::optional<double> rate) {
+  if (routes.empty() || routes.back().report.route != part->name) {
+    routes.push_back({{std::move(part)}, report, rate});
     return;
   }
-  if (!more.last_error.empty() && (more.state > report.state || report.last_error.empty()))
-    report.last_error = more.last_error;
-  report.state = std::max(report.state, more.state);
-  report.acked += more.acked;
-  report.dropped += more.dropped;
-  report.dead_lettered += more.dead_lettered;
-  report.retries += more.retries;
-  report.takeovers += more.takeovers;
-  add_backlog(report.backlog, more.backlog);
-  add_histogram(report.handler_seconds, more.handler_seconds);
-  add_histogram(report.commit_seconds, more.commit_seconds);
+  RouteOverview& route = routes.back();
+  route.parts.push_back(std::move(part));
+  add_report(route.report, report);
+  if (route.rate && rate) *route.rate += *rate;
 }
 
 std::string Overview::obstacles() const {

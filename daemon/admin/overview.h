@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,11 +19,9 @@ struct BrokerReport {
 
 // A route, over all the streams that it reads.
 struct RouteOverview {
-  std::vector<config::Route> parts;  // One for each stream or queue.
+  std::vector<std::shared_ptr<const config::Route>> parts;  // One for each stream or queue.
   route::Report report;
   std::optional<double> rate;  // Inputs settled per second. Empty if no daemon has told.
-
-  void add(const config::Route& part, const route::Report& more);
 };
 
 // The whole daemon at one moment.
@@ -39,6 +38,9 @@ struct Overview {
   [[nodiscard]] std::string obstacles() const;
 };
 
+// The parts of one route must come one after another.
+void add_part(std::vector<RouteOverview>& routes, std::shared_ptr<const config::Route> part,
+              const route::Report& report, std::optional<double> rate);
 void add_backlog(Backlog& total, const Backlog& more);
 
 }  // namespace ackbridge::admin

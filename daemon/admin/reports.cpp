@@ -2,14 +2,11 @@
 
 #include <fmt/chrono.h>
 
+#include "core/optional_text.h"
 #include "json/base64.h"
 
 namespace ackbridge::admin {
 namespace {
-
-std::optional<std::string_view> unless_empty(std::string_view text) {
-  return text.empty() ? std::nullopt : std::optional(text);
-}
 
 // A string, or {"base64": ...} for what is not UTF-8.
 std::string bytes_as_json(std::string_view bytes) {
@@ -20,14 +17,14 @@ std::string bytes_as_json(std::string_view bytes) {
 
 JsonArray slots_of(const RouteOverview& route) {
   JsonArray slots;
-  for (size_t index = 0; index < route.parts.front().out.size(); ++index) {
+  for (size_t index = 0; index < route.parts.front()->out.size(); ++index) {
     std::vector<std::string_view> seen;
     JsonArray names;
-    for (const config::Route& part : route.parts) {
-      const std::string& name = part.out[index].destination.name;
+    for (const auto& part : route.parts) {
+      const std::string& name = part->out[index].destination.name;
       if (!std::ranges::contains(seen, name)) names.add(seen.emplace_back(name));
     }
-    const config::Slot& slot = route.parts.front().out[index];
+    const config::Slot& slot = route.parts.front()->out[index];
     slots.add(JsonObject()
                   .add("slot", slot.name)
                   .add("broker", slot.broker)
@@ -39,10 +36,10 @@ JsonArray slots_of(const RouteOverview& route) {
 }
 
 JsonObject route_as_json(const RouteOverview& route) {
-  const config::Route& settings = route.parts.front();
+  const config::Route& settings = *route.parts.front();
   const route::Report& report = route.report;
   JsonArray names;
-  for (const config::Route& part : route.parts) names.add(part.source.name);
+  for (const auto& part : route.parts) names.add(part->source.name);
   return JsonObject()
       .add("name", settings.name)
       .add("state", route.rate || report.state == route::State::paused ? name_of(report.state) : "unknown")
@@ -55,13 +52,13 @@ JsonObject route_as_json(const RouteOverview& route) {
       .add("acked", report.acked)
       .add("dropped", report.dropped)
       .add("retries", report.retries)
-      .add("last_error", unless_empty(report.last_error))
+      .add("last_error", null_if_empty(report.last_error))
       .add("source", JsonObject()
                          .add("broker", settings.broker)
                          .add("kind", settings.from_queue ? "queue" : "stream")
                          .add("names", names)
                          .add("group", settings.source.group))
-      .add("handler", unless_empty(settings.handler.value))
+      .add("handler", null_if_empty(settings.handler.value))
       .add("workers", settings.source.workers)
       .add("out", slots_of(route));
 }
@@ -75,14 +72,14 @@ JsonObject to_json(const Overview& overview) {
                     .add("name", broker.name)
                     .add("address", broker.address)
                     .add("connected", broker.connected)
-                    .add("last_error", unless_empty(broker.last_error)));
+                    .add("last_error", null_if_empty(broker.last_error)));
   }
   JsonArray routes;
   for (const RouteOverview& route : overview.routes) routes.add(route_as_json(route));
   return JsonObject()
       .add("version", ACKBRIDGE_VERSION)
       .add("ready", overview.obstacles().empty())
-      .add("reload_error", unless_empty(overview.reload_error + overview.listener_error))
+      .add("reload_error", null_if_empty(overview.reload_error + overview.listener_error))
       .add("brokers", brokers)
       .add("routes", routes);
 }
@@ -95,7 +92,7 @@ JsonObject to_json(const Sample& sample, size_t body_size_max) {
   while (size > 0 && size < body.size() && (body[size] & 0xc0) == 0x80) --size;  // Not within a character.
   return JsonObject()
       .add("id", sample.id)
-      .add("partition", unless_empty(sample.partition))
+      .add("partition", null_if_empty(sample.partition))
       .add("time", format_time(sample.time))
       .add("headers", headers)
       .add("size", body.size())

@@ -19,7 +19,8 @@ std::vector<Fleet::Order> order_routes(const Setup& setup, const WiredBrokers& b
         "{}\n{}\n{}\n{}\n{}", route.name, route.source.name, route.fingerprint,
         plugin == setup.plugin_hashes.end() ? 0 : plugin->second, brokers.at(route.broker).fingerprint);
     for (const config::Slot& slot : route.out) fingerprint += brokers.at(slot.broker).fingerprint;
-    orders.emplace_back(std::move(fingerprint), route, make_plan(route, setup, brokers));
+    orders.emplace_back(std::move(fingerprint), std::make_shared<config::Route>(route),
+                        make_plan(route, setup, brokers));
     orders.back().plan.forget_destination = forget_destination;
   }
   return orders;

@@ -23,7 +23,7 @@ void Fleet::replace(std::vector<Order> orders) {
   }
   current_.remove_if([](const Pipeline& pipeline) { return !pipeline.route; });
   for (const Pipeline& pipeline : current_) {
-    log::info("route `{}`: changed or removed; draining", pipeline.order.settings.name);
+    log::info("route `{}`: changed or removed; draining", pipeline.order.settings->name);
     pipeline.route->request_stop();
   }
   draining_.splice(draining_.end(), current_);
@@ -46,9 +46,9 @@ bool Fleet::tick() {
 }
 
 bool Fleet::has_predecessor(const Order& order) const {
-  const Subscription& source = order.settings.source;
+  const Subscription& source = order.settings->source;
   return std::ranges::any_of(draining_, [&](const Pipeline& pipeline) {
-    const Subscription& former = pipeline.order.settings.source;
+    const Subscription& former = pipeline.order.settings->source;
     return former.route == source.route || (former.name == source.name && former.group == source.group);
   });
 }
@@ -76,15 +76,16 @@ void Fleet::drain(Clock::time_point deadline) {
   for (const auto* pipelines : {&current_, &draining_}) {
     for (const Pipeline& pipeline : *pipelines) {
       if (pipeline.route && !pipeline.route->wait_until_stopped(deadline))
-        log::warn("route `{}`: still busy; its inputs will be delivered again", pipeline.order.settings.name);
+        log::warn("route `{}`: still busy; its inputs will be delivered again",
+                  pipeline.order.settings->name);
     }
   }
 }
 
-bool Fleet::note_hangs() {
+bool Fleet::watch_calls() {
   bool any = false;
   for (const auto* pipelines : {&current_, &draining_}) {
-    for (const Pipeline& pipeline : *pipelines) any |= pipeline.route && pipeline.route->note_hangs();
+    for (const Pipeline& pipeline : *pipelines) any |= pipeline.route && pipeline.route->watch_calls();
   }
   return any;
 }
@@ -92,7 +93,7 @@ bool Fleet::note_hangs() {
 std::string Fleet::stalled() const {
   for (const auto* pipelines : {&current_, &draining_}) {
     for (const Pipeline& pipeline : *pipelines) {
-      if (pipeline.route && pipeline.route->is_stalled()) return pipeline.order.settings.name;
+      if (pipeline.route && pipeline.route->is_stalled()) return pipeline.order.settings->name;
     }
   }
   return {};
@@ -102,10 +103,9 @@ std::vector<admin::RouteOverview> Fleet::overview() const {
   const std::lock_guard lock(mutex_);
   std::vector<admin::RouteOverview> routes;
   for (const Pipeline& pipeline : current_) {
-    const config::Route& settings = pipeline.order.settings;
-    if (routes.empty() || routes.back().report.route != settings.name) routes.push_back({.rate = 0});
-    routes.back().add(settings, pipeline.route ? pipeline.route->report() : route::Report{settings.name});
-    *routes.back().rate += pipeline.rate;
+    const auto& settings = pipeline.order.settings;
+    add_part(routes, settings, pipeline.route ? pipeline.route->report() : route::Report{settings->name},
+             pipeline.rate);
   }
   return routes;
 }
@@ -115,7 +115,7 @@ Result<admin::Steering> Fleet::steering(std::string_view name) const {
   {
     const std::lock_guard lock(mutex_);
     for (const Pipeline& pipeline : current_) {
-      if (pipeline.order.settings.name == name) plans.push_back(pipeline.order.plan);
+      if (pipeline.order.settings->name == name) plans.push_back(pipeline.order.plan);
     }
   }
   if (plans.empty()) return fail(Fault::rejected, "there is no route `{}`", printable(name));

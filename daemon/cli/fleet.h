@@ -17,7 +17,7 @@ class Fleet {
  public:
   struct Order {
     std::string fingerprint;  // Of all that the pipeline depends on.
-    config::Route settings;
+    std::shared_ptr<const config::Route> settings;
     route::Plan plan;
   };
 
@@ -29,7 +29,7 @@ class Fleet {
   bool tick();
   void request_stop();
   void drain(Clock::time_point deadline);
-  bool note_hangs();
+  bool watch_calls();
   // The name of a route that has shown no sign of life for too long; empty if there is none.
   [[nodiscard]] std::string stalled() const;
 

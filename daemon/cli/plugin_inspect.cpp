@@ -2,17 +2,16 @@
 
 #include "cli/commands.h"
 #include "core/json_builder.h"
+#include "core/optional_text.h"
 #include "plugin/catalog.h"
 
 namespace ackbridge::cli {
 namespace {
 
-std::optional<std::string> if_declared(const std::string& contract) {
-  return contract.empty() ? std::nullopt : std::optional(contract);
-}
-
 JsonObject contract_json(const plugin::MessageContract& contract) {
-  return JsonObject().add("body", if_declared(contract.body)).add("headers", if_declared(contract.headers));
+  return JsonObject()
+      .add("body", null_if_empty(contract.body))
+      .add("headers", null_if_empty(contract.headers));
 }
 
 JsonObject handler_json(const plugin::HandlerInfo& handler) {
@@ -26,7 +25,7 @@ JsonObject handler_json(const plugin::HandlerInfo& handler) {
       .add("name", handler.name)
       .add("file", handler.file)
       .add("input", contract_json(handler.input))
-      .add("options", if_declared(handler.options))
+      .add("options", null_if_empty(handler.options))
       .add("batch_max", handler.batch_max)
       .add("slots", slots);
 }

@@ -61,7 +61,7 @@ int run(const Arguments& arguments) {
     const int number = sigtimedwait(&signals, nullptr, &pause);
     if (number == SIGTERM || number == SIGINT) break;
     number == SIGHUP ? loader.reload() : loader.reload_if_changed();
-    if (daemon.fleet().note_hangs()) {
+    if (daemon.fleet().watch_calls()) {
       daemon.drain(Clock::now() + drain_time_before_restart);
       route::incidents::restart();
     }

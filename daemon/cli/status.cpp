@@ -27,9 +27,7 @@ std::string ask_brokers(const Desk& desk) {
     report.backlog = backlog.value_or(Backlog());
     report.last_error = backlog ? "" : backlog.error().message;
     if (report.backlog.paused) report.state = route::State::paused;
-    if (overview.routes.empty() || overview.routes.back().report.route != part.name)
-      overview.routes.emplace_back();
-    overview.routes.back().add(part, report);
+    add_part(overview.routes, std::make_shared<config::Route>(part), report, std::nullopt);
   }
   return to_json(overview).text();
 }

@@ -1,6 +1,7 @@
 #include "core/log.h"
 
 #include <spdlog/logger.h>
+#include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -48,6 +49,18 @@ std::string on_one_line(std::string_view text) {
   return line;
 }
 
+// The prefix from which the journal takes a line's priority.
+class Priority final : public spdlog::custom_flag_formatter {
+ public:
+  void format(const spdlog::details::log_msg& message, const std::tm&, spdlog::memory_buf_t& line) override {
+    constexpr std::string_view by_level = "7764322";
+    fmt::format_to(std::back_inserter(line), "<{}>", by_level[message.level]);
+  }
+  [[nodiscard]] std::unique_ptr<custom_flag_formatter> clone() const override {
+    return std::make_unique<Priority>();
+  }
+};
+
 class Log {
  public:
   Log() { configure(Level::info, false); }
@@ -59,10 +72,9 @@ class Log {
     const char* pattern = as_json        ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%v})"
                           : has_journal_ ? "%v"
                                          : "%Y-%m-%dT%H:%M:%S.%eZ %^%l%$: %v";
-    for (const auto& [each, priority] : priorities) {
-      patterns_[std::to_underlying(each)] = (has_journal_ ? priority : "") + std::string(pattern);
-    }
-    pattern_level_.reset();
+    auto formatter = std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::utc);
+    formatter->add_flag<Priority>('*').set_pattern(std::string(has_journal_ ? "%*" : "") + pattern);
+    logger_.set_formatter(std::move(formatter));
   }
 
   void write(Level level, std::string_view text) {
@@ -93,12 +105,7 @@ class Log {
     uint64_t count = 0;
   };
 
-  static constexpr std::array<std::pair<Level, const char*>, 4> priorities{
-      {{Level::debug, "<7>"}, {Level::info, "<6>"}, {Level::warn, "<4>"}, {Level::error, "<3>"}}};
-
   void print(Level level, std::string_view text) {
-    if (std::exchange(pattern_level_, level) != level)
-      logger_.set_pattern(patterns_[std::to_underlying(level)], spdlog::pattern_time_type::utc);
     std::string line;
     as_json_ ? append_json(line, text) : void(line = on_one_line(text));
     logger_.log(to_spdlog(level), spdlog::string_view_t(line));
@@ -110,8 +117,6 @@ class Log {
                                  std::getenv("NO_COLOR") != nullptr ? spdlog::color_mode::never
                                                                     : spdlog::color_mode::automatic)};
   bool as_json_ = false;
-  std::array<std::string, 4> patterns_;  // By level: spdlog has no flag for a journal's priority.
-  std::optional<Level> pattern_level_;
   std::map<std::string, Repeat> repeats_;
 };
 

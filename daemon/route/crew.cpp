@@ -285,7 +285,7 @@ Histogram Crew::handler_seconds() const {
   return handler_seconds_;
 }
 
-bool Crew::note_hangs() {
+bool Crew::watch_calls() {
   // A call that returns a little late only fails its input, which is cheaper than a restart.
   const auto limit = plan_.policy.timeout + std::clamp<Millis>(plan_.policy.timeout, 1s, 5s);
   const auto now = Clock::now();

@@ -53,8 +53,9 @@ class Crew {
   [[nodiscard]] std::optional<Error> failure() const;
   [[nodiscard]] bool is_empty() const;
   [[nodiscard]] Histogram handler_seconds() const;
-  // Notes each call that is far past its timeout as an incident. Whether there is one.
-  bool note_hangs();
+  // Call it a few times a second. Finds the calls that are slow, and notes as an incident each that is far
+  // past its timeout. Whether there is such an incident.
+  bool watch_calls();
 
   static constexpr size_t read_bytes_max = size_t{2} << 20;
 

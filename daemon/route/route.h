@@ -24,7 +24,7 @@ class Route {
   // Whether it has been silent for longer than a handler or a broker can explain.
   [[nodiscard]] bool is_stalled() const;
   // Whether a handler hangs, so that only a restart can free its worker. Call it a few times a second.
-  bool note_hangs() { return crew_.note_hangs(); }
+  bool watch_calls() { return crew_.watch_calls(); }
 
  private:
   void run();

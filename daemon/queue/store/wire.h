@@ -13,11 +13,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/optional_text.h"
+
 namespace ackbridge::queue {
-
-using OptionalText = std::optional<std::string_view>;
-
-inline OptionalText null_if_empty(std::string_view text) { return text.empty() ? OptionalText() : text; }
 
 template <std::integral T>
 void append_big_endian(std::string& bytes, T value) {
