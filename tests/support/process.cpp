@@ -101,6 +101,13 @@ double own_cpu_seconds(pid_t pid) {
   return static_cast<double>(used.tv_sec) + (static_cast<double>(used.tv_nsec) / 1e9);
 }
 
+// Most children are killed, or expected to fail, so their exit status would not show a sanitizer's report.
+void abort_if_reported(const std::string& errors) {
+  if (!errors.contains("Sanitizer: ") && !errors.contains(": runtime error: ")) return;
+  fmt::print(stderr, "a sanitizer reported in a child process:\n{}", errors);
+  std::abort();
+}
+
 }  // namespace
 
 Process::Process(const Command& command)
@@ -124,6 +131,7 @@ Process::~Process() {
   signal(SIGCONT);
   parent_.join();
   waitpid(pid_, nullptr, 0);
+  abort_if_reported(errors());
   close(output_);
   close(errors_);
 }

@@ -51,7 +51,8 @@ int descend(const volatile int* above) {
   return depth < 0 ? 0 : descend(&depth) + depth;
 }
 
-ab::Outcome act(const Cue& cue, const ab::Context& context) {
+// Unchecked, or a sanitizer would end the process before it could crash.
+__attribute__((no_sanitize("undefined"))) ab::Outcome act(const Cue& cue, const ab::Context& context) {
   if (!cue.act || (cue.times && context.attempt() > *cue.times)) return ab::ack();
   if (cue.act == "drop") return ab::drop();
   if (cue.act == "retry") return ab::retry();
