@@ -44,7 +44,7 @@ struct Settlement {
 struct Tenure {
   // Random, made with the group and kept at the source. A recreated group or a seek makes a new one.
   std::string epoch;
-  std::string former_epoch;  // The one that it replaced, if known.
+  std::string former_epochs;  // Up to 100 that it replaced, the newest first, with spaces between.
   // Differs after the server has restarted or failed over, when it may have forgotten reads and acks.
   std::string incarnation;
   bool keeps_progress = true;  // If not, every receipt of an earlier name is open.

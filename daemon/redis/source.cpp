@@ -48,9 +48,9 @@ class StreamSource final : public Source {
                                            start, token, subscription_.lease.count(), destination),
                                        arena));
     Tenure tenure{std::string(reply[0].text()), std::string(reply[1].text()), incarnation};
-    if (tenure.former_epoch.empty() && known != tenure.epoch) tenure.former_epoch = known;
+    if (tenure.former_epochs.empty() && known != tenure.epoch) tenure.former_epochs = known;
     server_->remember_epoch(group_.prefix, tenure.epoch);
-    if (reply[2].integer() == 1 && !tenure.former_epoch.empty()) {
+    if (reply[2].integer() == 1 && !tenure.former_epochs.empty()) {
       log::warn("route `{}`: group `{}` of stream `{}` was gone; it starts again at the oldest entry",
                 subscription_.route, subscription_.group, subscription_.name);
     }

@@ -1,6 +1,7 @@
 #include "route/session.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/log.h"
 #include "route/incidents.h"
@@ -61,8 +62,10 @@ Status Session::run() {
 
 Status Session::open_sink(const Tenure& tenure) {
   RETURN_IF_FAILED(sink_->open(name_.text(), tenure));
+  for (const auto former : std::views::split(tenure.former_epochs, ' '))
+    continuity_.former_epochs.emplace(std::string_view(former));
   // A source that was wiped cannot tell which epoch it had.
-  continuity_.former_epochs.insert({tenure.former_epoch, std::exchange(continuity_.epoch, tenure.epoch)});
+  continuity_.former_epochs.insert(std::exchange(continuity_.epoch, tenure.epoch));
   continuity_.former_epochs.erase("");
   continuity_.former_epochs.erase(tenure.epoch);
   // Without progress, the next name loads every receipt that is still there.

@@ -52,7 +52,7 @@ auto members_of(T& x) {
   } else if constexpr (std::same_as<Type, Subscription>) {
     return std::tie(x.name, x.group, x.start_at_newest, x.lease, x.workers);
   } else if constexpr (std::same_as<Type, Tenure>) {
-    return std::tie(x.epoch, x.former_epoch, x.incarnation);
+    return std::tie(x.epoch, x.former_epochs, x.incarnation);
   } else if constexpr (std::same_as<Type, Holder>) {
     return std::tie(x.name, x.expired, x.holds_inputs, x.destination);
   } else if constexpr (std::same_as<Type, Backlog>) {

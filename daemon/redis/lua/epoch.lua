@@ -7,8 +7,13 @@ local epoch = {}
 ---@param former string
 function epoch.finish(former)
   local paused = redis.call('HGET', group.ledger, 'paused')
+  -- Several, since no route may have run in between to delete their receipts.
+  local formers = { former }
+  for older in (redis.call('HGET', group.permits, 'former') or ''):gmatch('%S+') do
+    formers[#formers + 1] = older
+  end
   redis.call('DEL', group.permits, group.ledger, lines.due, lines.entries)
-  redis.call('HSET', group.permits, 'former', former)
+  redis.call('HSET', group.permits, 'former', table.concat(formers, ' ', 1, math.min(#formers, 100)))
   if paused then
     redis.call('HSET', group.ledger, 'paused', paused)
   end

@@ -1,6 +1,6 @@
 -- Creates what is missing and writes the caller's permit.
 -- ARGV[3] where a new group starts, [4] a token for a new epoch, [5] the lease, [6] the destination.
--- Returns the epoch, the former one, and 1 if the group was created.
+-- Returns the epoch, the former ones, and 1 if the group was created.
 local epoch = require('epoch')
 local group = require('group')
 local info = require('info')

@@ -290,8 +290,6 @@ bool edit_destination(Strike& strike) {
 // The new stream's first entry has the id that an open receipt names.
 bool remake_stream(Strike& strike) {
   World& world = strike.world;
-  // A source remembers one former epoch, so a second time would leave the first one's receipts behind.
-  if (std::exchange(world.source().was_remade, true)) return false;
   const auto lock = world.hold_producer();
   // Only a plain input is sure to be stored by the first commit.
   while (!world.next_input_is_plain()) world.produce(1);
@@ -328,9 +326,8 @@ bool any_queue(const Course& course) { return involves(course, "queue") || any_f
 bool any_sentinel(const Course& course) { return involves(course, "sentinel"); }
 bool to_stream(const Course& course) { return course.destination == "stream"; }
 bool from_stream(const Course& course) { return course.source == "stream" && commit_link(course); }
-// Outside the guarantee: a failover may forget acks whose receipts stayed behind at the old destination, and
-// Queen has no place to record a destination.
-bool guards_edits(const Course& course) { return !any_sentinel(course) && course.source != "queen"; }
+// Outside the guarantee: a failover may forget acks whose receipts stayed behind at the old destination.
+bool guards_edits(const Course& course) { return !any_sentinel(course); }
 
 }  // namespace
 

@@ -23,7 +23,6 @@ struct Host {
   std::shared_ptr<test::SentinelGroup> sentinel;
   test::PostgresServer* postgres = nullptr;
   std::unique_ptr<test::Site> site;
-  bool was_remade = false;
 };
 
 long long used_memory(test::RedisServer& redis);

@@ -63,7 +63,7 @@ TEST_CASE_FIXTURE(ConsoleFixture, "a rewind fences every name, and delivers each
   }
   CHECK(error_of(first.forward({inputs[4]})).fault == Fault::fenced);
   Consumer second = open("b");
-  CHECK(second.tenure.former_epoch == first.tenure.epoch);
+  CHECK(second.tenure.former_epochs == first.tenure.epoch);
   for (const Holder& holder : must(second->holders())) second.take_over(holder.name);
   const Inputs again = second.read_all(expected.size());
   CHECK(ids_of(again) == expected);
@@ -71,6 +71,9 @@ TEST_CASE_FIXTURE(ConsoleFixture, "a rewind fences every name, and delivers each
   CHECK(second.read().empty());
   CHECK(second.vanished() == 0);
   CHECK(redis.pending("in", "g") == 0);
+
+  must(console->rewind(Oldest{}));
+  CHECK(open("c").tenure.former_epochs == second.tenure.epoch + ' ' + first.tenure.epoch);
 }
 
 TEST_CASE_FIXTURE(ConsoleFixture,

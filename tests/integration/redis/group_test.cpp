@@ -34,7 +34,7 @@ TEST_CASE_FIXTURE(RedisFixture, "a group that was lost starts again at the oldes
 
   Consumer second = open("b");
   CHECK(second.tenure.epoch != first.tenure.epoch);
-  CHECK(second.tenure.former_epoch == first.tenure.epoch);
+  CHECK(second.tenure.former_epochs == first.tenure.epoch);
   CHECK(!first->read(10, 1000, 0ms));
   CHECK(ids_of(second.read()) == ids);
 }

@@ -149,9 +149,11 @@ TEST_CASE_FIXTURE(Fixture, "a rewind fences the route, and skips nothing that wa
   const auto unfinished = reader.read(1);
   CHECK(rewound("chosen") == numbers(1, 4));
   CHECK(reader.settle(*unfinished, {Verdict::Kind::ack}).error().fault == Fault::fenced);
-  CHECK(Reader(*this, "b").tenure.former_epoch == reader.tenure.epoch);
+  const Tenure second = Reader(*this, "b").tenure;
+  CHECK(second.former_epochs == reader.tenure.epoch);
 
   CHECK(rewound("chosen") == Texts{"3"});
+  CHECK(Reader(*this, "c").tenure.former_epochs == second.epoch + ' ' + reader.tenure.epoch);
   CHECK(rewound(std::string(pushed[2].message_id.view())) == numbers(2, 4));
   CHECK(rewound(Oldest{}) == numbers(0, 4));
   CHECK(rewound(std::chrono::floor<Millis>(std::chrono::system_clock::now() + 1h)).empty());

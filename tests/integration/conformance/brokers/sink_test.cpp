@@ -85,7 +85,7 @@ TEST_CASE_FIXTURE(EachSink, "a new incarnation of the source ends the permits of
 TEST_CASE_FIXTURE(EachSink, "epochs are apart, and a purge ends only the one that it names") {
   const auto old = open_sink("a");
   must(old->commit(outbox({"1"}), {1, "r"}));
-  const auto next = open_sink("b", {.epoch = "e2", .former_epoch = "e1", .incarnation = "i1"});
+  const auto next = open_sink("b", {.epoch = "e2", .former_epochs = "e1", .incarnation = "i1"});
   must(next->commit(outbox({"2"}), {1, "r"}));
   CHECK_FALSE(signer(*next, "a"));
 
