@@ -27,7 +27,7 @@ class RedisBroker final : public Broker {
     return fmt::format("{} (keys `{}*`)", address(),
                        receipt_prefix(leading_stream(destinations), server_->is_cluster()));
   }
-  [[nodiscard]] size_t best_batch() const override { return 500; }
+  [[nodiscard]] size_t best_batch() const override { return 1'000; }
 
   Status ping() override {
     const std::scoped_lock lock(mutex_);

@@ -14,13 +14,16 @@ namespace {
 
 // Keeps each script short, and below what Lua can unpack.
 constexpr size_t read_count_max = 4000;
+// For fewer entries, making a consumer and deleting it costs more than it saves.
+constexpr size_t lot_size_min = 16;
 constexpr Millis block_time{1000};
 
 }  // namespace
 
-Reader::Reader(const std::shared_ptr<Server>& server, Group& group, Lines& lines)
+Reader::Reader(const std::shared_ptr<Server>& server, Group& group, Lines& lines, Lots& lots)
     : group_(group),
       lines_(lines),
+      lots_(lots),
       decoder_(group.subscription),
       waiting_(server, group.subscription.name, Link::Kind::pinned) {}
 
@@ -87,35 +90,38 @@ Result<bool> Reader::read_due(Batch& batch, size_t count_max, size_t bytes_max) 
 
 // A replay has long lost its place among its key's entries, so it is not parked.
 Result<bool> Reader::read_replays(Batch& batch, size_t count_max) {
-  VALUE_OR_RETURN(streams, group_.call(group_.script(lua::read_new).with(count_max, 1), batch.arena));
+  VALUE_OR_RETURN(streams, group_.call(group_.script(lua::read_new).with(count_max, 1, 0), batch.arena));
   fill(batch, streams[0][1]);
   if (!batch.inputs.empty()) lines_.look_soon();
   return !batch.inputs.empty();
 }
 
 Result<bool> Reader::read_new(Batch& batch, size_t count_max) {
-  VALUE_OR_RETURN(streams, take_new(count_max, batch.arena));
+  const size_t lot = uses_lots_ && last_new_count_ >= lot_size_min ? lots_.find_free() : 0;
+  VALUE_OR_RETURN(streams, take_new(count_max, lot, batch.arena));
   const Reply entries = streams[0][1];
+  last_new_count_ = entries.elements().size();
   if (entries.elements().empty()) return false;
   newest_id_ = entries.elements().back()[0].text();
   fill(batch, entries);
   RETURN_IF_FAILED(park(batch));
+  if (lot != 0) lots_.fill(lot, batch.inputs);
   return true;
 }
 
 // Each read ends by watching the permits for the next, so the check costs no round trip. The script is
 // slower, because payloads pass through Lua, but works after the permits changed, on a full server
 // and while a cluster moves the slot.
-Result<Reply> Reader::take_new(size_t count_max, Arena& arena) {
+Result<Reply> Reader::take_new(size_t count_max, size_t lot, Arena& arena) {
   const Subscription& subscription = group_.subscription;
   const bool was_watching = is_watching_;
   std::string request;
   if (was_watching) {
-    for (const Command& command :
-         {Command("MULTI"), group_.script(lua::audit).command(),
-          Command("XREADGROUP", "GROUP", subscription.group, "ackbridge:" + group_.name, "COUNT", count_max,
-                  "STREAMS", subscription.name, ">"),
-          Command("EXEC")}) {
+    const std::string prefix = lot == 0 ? "ackbridge:" : fmt::format("ackbridge-lot{}:", lot);
+    for (const Command& command : {Command("MULTI"), group_.script(lua::audit).command(),
+                                   Command("XREADGROUP", "GROUP", subscription.group, prefix + group_.name,
+                                           "COUNT", count_max, "STREAMS", subscription.name, ">"),
+                                   Command("EXEC")}) {
       request += command.bytes();
     }
   }
@@ -135,7 +141,7 @@ Result<Reply> Reader::take_new(size_t count_max, Arena& arena) {
     if (results.is(Reply::Type::array)) return results[1];
   }
   RETURN_IF_FAILED(group_.audit(arena));
-  return group_.call(group_.script(lua::read_new).with(count_max, 0), arena);
+  return group_.call(group_.script(lua::read_new).with(count_max, 0, lot), arena);
 }
 
 void Reader::fill(Batch& batch, Reply entries) {

@@ -7,6 +7,7 @@
 #include "redis/group.h"
 #include "redis/layout.h"
 #include "redis/lines.h"
+#include "redis/lots.h"
 
 namespace ackbridge::redis {
 
@@ -16,9 +17,10 @@ namespace ackbridge::redis {
 // nothing from its successor. Waiting is a plain XREAD on a second connection, which takes nothing.
 class Reader {
  public:
-  Reader(const std::shared_ptr<Server>& server, Group& group, Lines& lines);
+  Reader(const std::shared_ptr<Server>& server, Group& group, Lines& lines, Lots& lots);
 
   Link& waiting_link() { return waiting_; }
+  void use_lots() { uses_lots_ = true; }
   void expect_adopted() { has_adopted_ = true; }
   Result<std::unique_ptr<Batch>> read(size_t count_max, size_t bytes_max, Millis wait);
 
@@ -30,7 +32,7 @@ class Reader {
   Result<bool> read_replays(Batch& batch, size_t count_max);
   Result<bool> read_new(Batch& batch, size_t count_max);
 
-  Result<Reply> take_new(size_t count_max, Arena& arena);
+  Result<Reply> take_new(size_t count_max, size_t lot, Arena& arena);
   void fill(Batch& batch, Reply entries);
   Status park(Batch& batch);
   // False if the deadline came first.
@@ -40,7 +42,10 @@ class Reader {
 
   Group& group_;
   Lines& lines_;
+  Lots& lots_;
   Decoder decoder_;
+  bool uses_lots_ = false;
+  size_t last_new_count_ = 0;
   bool has_adopted_ = false;
   bool is_watching_ = false;  // The permit stood when the WATCH on the group's link began.
   bool new_goes_first_ = false;

@@ -24,7 +24,7 @@ class StreamSource final : public Source {
                const Destinations& local)
       : server_(server),
         group_(server, subscription, Link::Kind::pinned),
-        reader_(server, group_, lines_),
+        reader_(server, group_, lines_, lots_),
         committing_(server, subscription.name, Link::Kind::pinned),
         transaction_(with_slot(local, subscription_.dead_letter_stream), group_.ledger),
         dead_letter_slot_(local.size()),
@@ -32,6 +32,8 @@ class StreamSource final : public Source {
 
   Result<Tenure> open(std::string_view name, std::string_view destination) override {
     group_.name = name;
+    // Across brokers it is not Redis that bounds the rate, and a keyed route parks entries of its reads.
+    if (destination.empty() && !subscription_.key_of) reader_.use_lots();
     for (Link* link : {&committing_, &reader_.waiting_link(), &group_.link})
       RETURN_IF_FAILED(link->connect());
     const std::string incarnation = group_.link.connection().incarnation;
@@ -95,6 +97,9 @@ class StreamSource final : public Source {
   Status close() override { return group_.call(group_.script(lua::close)); }
 
   Status settle(const Settlement& settlement) override {
+    const auto finished = lots_.finished_by(settlement.verdicts);
+    Command lots;
+    for (const Lots::Lot& lot : finished) lots.add(lot.number, lot.unsettled);
     Command acks;
     Command replay_acks;
     Command waits;
@@ -110,6 +115,7 @@ class StreamSource final : public Source {
         waits.add(id_of(input.position), Lines::tag_of(input), input.failures, "");
       } else {
         if (verdict.kind == Verdict::Kind::dead_letter) RETURN_IF_FAILED(add_dead_letter(verdict));
+        if (std::ranges::any_of(finished, [&](const Lots::Lot& lot) { return lot.holds(&input); })) continue;
         replayed ? replay_acks.add(id_of(input.position)) : acks.add(input.id);
       }
     }
@@ -119,13 +125,14 @@ class StreamSource final : public Source {
     // Without entries to add there is no MULTI, which a full server may refuse.
     const bool adds = !transaction_.empty();
     Script script = waits.size() == 0 ? group_.script(lua::settle) : group_.script_with_lines(lua::settle);
-    script.with(adds ? 1 : 0, settlement.receipt, unsettled_.load(), acks.size(), replay_acks.size(), acks,
-                replay_acks, waits);
+    script.with(adds ? 1 : 0, settlement.receipt, unsettled_.load(), finished.size(), acks.size(),
+                replay_acks.size(), lots, acks, replay_acks, waits);
     const std::scoped_lock lock(committing_mutex_);
     RETURN_IF_FAILED(adds ? transaction_.commit(committing_, std::move(script))
                           : committing_.call(script.command()));
     unsettled_ -= settled;
     lines_.settle(settlement.verdicts);
+    lots_.settle(settlement.verdicts);
     return {};
   }
 
@@ -200,6 +207,7 @@ class StreamSource final : public Source {
   Group group_;
   const Subscription& subscription_ = group_.subscription;
   Lines lines_;
+  Lots lots_;
   std::atomic<int64_t> unsettled_ = 0;  // Of the stream itself.
 
   Reader reader_;

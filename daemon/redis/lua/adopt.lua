@@ -18,7 +18,7 @@ if is_waiting then
   lines.create()
 end
 
-local _, heir = members.consumers_of(group.caller)
+local heir = members.adopted(group.caller)
 for _, stream in ipairs(group.streams) do
   for _, consumer in ipairs({ name, members.consumers_of(name) }) do
     local claim = { 'XCLAIM', stream, group.name, heir, 0 }

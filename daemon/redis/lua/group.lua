@@ -12,6 +12,25 @@ local group = {
   consumer = 'ackbridge:' .. ARGV[2],
 }
 
+-- The consumer of a name's lot, or its main one for 0.
+---@param name string
+---@param lot integer|string
+---@return string
+function group.consumer_of(name, lot)
+  return (tonumber(lot) == 0 and 'ackbridge:' or 'ackbridge-lot' .. lot .. ':') .. name
+end
+
+-- The consumers whose entries a name works on.
+---@param name string
+---@return string[]
+function group.working(name)
+  local consumers = {}
+  for lot = 0, 4 do
+    consumers[lot + 1] = group.consumer_of(name, lot)
+  end
+  return consumers
+end
+
 ---@param id string
 ---@return string
 function group.stream_of(id)

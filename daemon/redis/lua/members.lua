@@ -1,21 +1,29 @@
--- Module: the names in a group. A name has two consumers: one for the entries that it works on, and one
--- for those that it has adopted and not yet read. Entries that wait for a retry have a consumer of their
--- own, named after the epoch, which also shows that the group is still the one that we know.
+-- Module: the names in a group. A name has consumers for the entries that it works on, and one for those
+-- that it has adopted and not yet read. Entries that wait for a retry have a consumer of their own, named
+-- after the epoch, which also shows that the group is still the one that we know.
 local group = require('group')
 local info = require('info')
 local members = {}
 
 ---@param name string
----@return string working, string adopted
+---@return string
+function members.adopted(name)
+  return 'ackbridge-adopted:' .. name
+end
+
+---@param name string
+---@return string ...
 function members.consumers_of(name)
-  return 'ackbridge:' .. name, 'ackbridge-adopted:' .. name
+  return members.adopted(name), unpack(group.working(name))
 end
 
 -- Nil for the waiting consumer and for another program's.
 ---@param consumer string
 ---@return string?
 function members.name_of(consumer)
-  return consumer:match('^ackbridge:(.*)') or consumer:match('^ackbridge%-adopted:(.*)')
+  return consumer:match('^ackbridge:(.*)')
+    or consumer:match('^ackbridge%-lot%d:(.*)')
+    or consumer:match('^ackbridge%-adopted:(.*)')
 end
 
 ---@param consumer string

@@ -6,7 +6,7 @@ local members = require('members')
 if not group.permitted(group.caller) then
   return group.fenced()
 end
-local _, adopted = members.consumers_of(group.caller)
+local adopted = members.adopted(group.caller)
 for _, stream in ipairs(group.streams) do
   for _, entry in ipairs(redis.call('XPENDING', stream, group.name, '-', '+', handover.room(), adopted)) do
     if handover.room() == 0 then

@@ -1,29 +1,40 @@
 -- Applies verdicts, if the caller still has its permit and its entries.
 -- ARGV[3] 1 if this closes a transaction, [4] the receipt's number or 0, [5] how many of the stream's entries
--- the caller holds, [6] how many of them to acknowledge, [7] how many replays, the ids of both, then
--- {id, tag, failures, delay} for each entry that is to wait. The delay is empty behind another's retry.
+-- the caller holds, [6] how many lots are finished, [7] how many other entries to acknowledge, [8] how many
+-- replays. Then {lot, entries} for each of those lots, the ids of the other two, and {id, tag, failures, delay}
+-- for each entry that is to wait. The delay is empty behind another's retry.
 local group = require('group')
 local guard = require('guard')
 local lines = require('lines')
 
+local last_lot = 8 + 2 * tonumber(ARGV[6])
+local last_ack = last_lot + tonumber(ARGV[7])
+local last_replay = last_ack + tonumber(ARGV[8])
+
 -- XACK ignores who owns an entry. Counting is far cheaper than asking about each.
----@return integer
-local function held()
+---@return boolean
+local function holds_its_entries()
+  local pending = {}
   for _, consumer in ipairs(redis.call('XPENDING', group.stream, group.name)[4] or {}) do
-    if consumer[1] == group.consumer then
-      return tonumber(consumer[2]) --[[@as integer]]
+    pending[consumer[1]] = tonumber(consumer[2])
+  end
+  for at = 9, last_lot, 2 do
+    if pending[group.consumer_of(group.caller, ARGV[at])] ~= tonumber(ARGV[at + 1]) then
+      return false
     end
   end
-  return 0
+  local held = 0
+  for _, consumer in ipairs(group.working(group.caller)) do
+    held = held + (pending[consumer] or 0)
+  end
+  return held >= tonumber(ARGV[5])
 end
 
 ---@return table? refusal
 local function settle()
-  if not group.permitted(group.caller) or held() < tonumber(ARGV[5]) then
+  if not group.permitted(group.caller) or not holds_its_entries() then
     return group.fenced()
   end
-  local last_ack = 7 + tonumber(ARGV[6])
-  local last_replay = last_ack + tonumber(ARGV[7])
   group.start_writing()
   -- What could fail comes before the acks, which cannot be undone.
   for at = last_replay + 1, #ARGV, 4 do
@@ -35,8 +46,11 @@ local function settle()
     end
     lines.join(tag, id, tonumber(failures) --[[@as integer]])
   end
+  for at = 9, last_lot, 2 do
+    redis.call('XGROUP', 'DELCONSUMER', group.stream, group.name, group.consumer_of(group.caller, ARGV[at]))
+  end
   -- unpack() fails near 8,000 values.
-  for at = 8, last_ack, 4000 do
+  for at = last_lot + 1, last_ack, 4000 do
     redis.call('XACK', group.stream, group.name, unpack(ARGV, at, math.min(at + 3999, last_ack)))
   end
   for at = last_ack + 1, last_replay do

@@ -17,7 +17,7 @@ struct Patch {
 const std::map<std::string, std::vector<Patch>> patches{
     {"fence",
      {{"redis.call('HEXISTS', KEYS[1], ARGV[1]) == 0", "false"},
-      {"not group.permitted(group.caller) or held() < tonumber(ARGV[5])", "false"},
+      {"not group.permitted(group.caller) or not holds_its_entries()", "false"},
       {"PERFORM ackbridge.check_holder(p_group, p_holder);\n  ELSIF p_epoch <> '' THEN", "ELSIF false THEN"},
       {"THEN c.holder = p_holder", "THEN true"}}},
     {"receipts",

@@ -1,4 +1,6 @@
 // Groups, consumers and pending entries.
+#include <set>
+
 #include "fixture.h"
 
 namespace ackbridge::test {
@@ -118,6 +120,44 @@ TEST_CASE_FIXTURE(RedisFixture, "a name that closes keeps its consumer only whil
   must(third.settle(inputs, Kind::ack));
   must(third->close());
   CHECK(consumers().empty());
+}
+
+TEST_CASE_FIXTURE(RedisFixture,
+                  "large reads are settled whole, in parts, or by an heir, and each entry once") {
+  const Words ids = add(700);
+  Consumer first = open("a");
+  std::vector<Inputs> reads;
+  while (reads.size() < 7) reads.push_back(first.read(100));
+  REQUIRE(consumers().size() == 5);
+  const auto part = [](const Inputs& inputs, int from, int to) {
+    return Inputs(inputs.begin() + from, inputs.begin() + to);
+  };
+
+  redis.call({"CONFIG", "RESETSTAT"});
+  must(first.forward(reads[1]));
+  CHECK(redis.pending("in", "g") == 600);
+  CHECK(redis.call({"INFO", "commandstats"}).text.contains("cmdstat_xack:calls=1,"));  // The one of no entry.
+  must(first.forward(part(reads[2], 0, 40)));
+  must(first.settle(part(reads[2], 40, 41), Kind::retry));
+  const Inputs retried = first.read_all(1);
+  must(first.forward(part(reads[2], 41, 100)));
+  CHECK(redis.pending("in", "g") == 501);
+  must(first.forward(retried));
+
+  // Another program takes an entry, so the rest of its read is refused.
+  redis.call({"XCLAIM", "in", "g", "other", "0", ids[350], "JUSTID"});
+  CHECK(error_of(first.forward(reads[3])).fault == Fault::fenced);
+  CHECK(redis.pending("in", "g") == 500);
+
+  Consumer heir = open("b");
+  for (const char* name : {"a", "other"}) heir.take_over(name);
+  must(heir.forward(heir.read_all(500)));
+  must(heir->close());
+  CHECK(consumers().empty());
+  std::set<std::string> numbers;
+  for (const StreamEntry& entry : redis.entries("out")) numbers.insert(*entry.field("n"));
+  CHECK(numbers.size() == 700);
+  CHECK(redis.length("out") == 700);
 }
 
 TEST_CASE_FIXTURE(RedisFixture, "renewal refreshes the entries that a name holds and takes back no others") {
