@@ -123,7 +123,8 @@ void Crew::deposit(Tray& finished) {
     finished_ += finished.verdicts.size();
     output_bytes_ += finished.outputs.bytes().size();
     if (was_empty || is_full(*trays_.back()) ||
-        trays_.back()->verdicts.size() + finished.verdicts.size() > batch_max_) {
+        trays_.back()->verdicts.size() + finished.verdicts.size() > batch_max_ ||
+        trays_.back()->outputs.bytes().size() + finished.outputs.bytes().size() > read_bytes_max) {
       trays_.push_back(spare_tray());
     }
     Tray& tray = *trays_.back();

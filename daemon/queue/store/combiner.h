@@ -1,9 +1,7 @@
 #pragma once
 
-#include <semaphore.h>
-
 #include <cstddef>
-#include <deque>
+#include <future>
 #include <mutex>
 #include <span>
 #include <utility>
@@ -11,8 +9,8 @@
 
 namespace ackbridge::queue {
 
-// Lets concurrent callers share one round trip, with no timer and no thread: whoever finds nothing in
-// progress does the work of all who are waiting. A job is taken up only by work that starts after it came.
+// Lets concurrent callers share one round trip, with no timer and no thread: the first to join a round does
+// its work, once the round before has ended. A job is taken up only by work that starts after it came.
 template <class Job>
 class Combiner {
  public:
@@ -20,36 +18,30 @@ class Combiner {
   // `work`.
   template <class Work>
   void run(Job& job, size_t bytes, const Work& work) noexcept {
-    Ticket own(job, bytes);
     std::unique_lock lock(mutex_);
-    waiting_.push_back(&own);
-    if (std::exchange(busy_, true)) {
+    if (open_ != nullptr && open_->bytes < bytes_max) {
+      open_->jobs.push_back(&job);
+      open_->bytes += bytes;
+      const std::shared_future<void> finished = open_->finished;
       lock.unlock();
-      while (sem_wait(&own.called) != 0) {
-      }
-      if (own.done) return;
+      finished.wait();
+      return;
+    }
+
+    std::promise<void> for_members;
+    std::promise<void> for_successor;
+    Round round{{&job}, bytes, for_members.get_future()};
+    open_ = &round;
+    if (const auto turn = std::exchange(next_turn_, for_successor.get_future()); turn.valid()) {
+      lock.unlock();
+      turn.wait();
       lock.lock();
     }
-
-    std::vector<Ticket*> tickets;
-    std::vector<Job*> jobs;
-    for (size_t total = 0; !waiting_.empty() && total < bytes_max; waiting_.pop_front()) {
-      total += waiting_.front()->bytes;
-      tickets.push_back(waiting_.front());
-      jobs.push_back(waiting_.front()->job);
-    }
+    if (open_ == &round) open_ = nullptr;
     lock.unlock();
-    work(std::span<Job* const>(jobs));
-
-    lock.lock();
-    busy_ = !waiting_.empty();
-    Ticket* const successor = busy_ ? waiting_.front() : nullptr;
-    lock.unlock();
-    if (successor != nullptr) sem_post(&successor->called);
-    for (Ticket* ticket : std::span(tickets).subspan(1)) {
-      ticket->done = true;
-      sem_post(&ticket->called);
-    }
+    work(std::span<Job* const>(round.jobs));
+    for_successor.set_value();
+    for_members.set_value();
   }
 
   // For work that needs no input, and whose result is the same for all.
@@ -64,21 +56,15 @@ class Combiner {
  private:
   static constexpr size_t bytes_max = size_t{4} << 20;
 
-  struct Ticket {
-    Ticket(Job& its_job, size_t its_bytes) : job(&its_job), bytes(its_bytes) { sem_init(&called, 0, 0); }
-    Ticket(const Ticket&) = delete;
-    Ticket& operator=(const Ticket&) = delete;
-    ~Ticket() { sem_destroy(&called); }
-
-    Job* job;
+  struct Round {
+    std::vector<Job*> jobs;
     size_t bytes;
-    bool done = false;
-    sem_t called{};  // Unlike std::binary_semaphore, it may be destroyed as soon as the wait is over.
+    std::shared_future<void> finished;  // One call wakes all who wait for it.
   };
 
   std::mutex mutex_;
-  std::deque<Ticket*> waiting_;
-  bool busy_ = false;
+  Round* open_ = nullptr;  // The last round, until its work starts.
+  std::future<void> next_turn_;
 };
 
 }  // namespace ackbridge::queue

@@ -10,9 +10,12 @@
 #include <pqxx/pqxx>
 
 #include "core/json_text.h"
+#include "queue_statements.h"
 
 namespace ackbridge::queue {
 namespace {
+
+constexpr size_t bulk_bytes = size_t{128} << 10;
 
 // libpq's messages run over several lines, of which the first has the cause.
 std::string first_line(std::string_view message) {
@@ -101,11 +104,13 @@ Result<std::unique_ptr<Connection>> Connection::open(const Endpoint& endpoint) {
 
 Result<Rows> Connection::execute(const std::string& statement, std::span<const Argument> arguments) {
   error_code_.clear();
+  last_bytes_ = 0;
   try {
     pqxx::params params;
     params.reserve(arguments.size());
     for (const Argument& argument : arguments) {
       const OptionalText bytes = argument.bytes();
+      last_bytes_ += bytes.value_or("").size();
       if (bytes && argument.is_literal) {
         params.append(std::string(*bytes));
       } else if (bytes) {
@@ -117,7 +122,9 @@ Result<Rows> Connection::execute(const std::string& statement, std::span<const A
       }
     }
     pqxx::nontransaction work(link_->connection);
-    return to_rows(arguments.empty() ? work.exec(statement) : work.exec(statement, params));
+    Rows rows = to_rows(arguments.empty() ? work.exec(statement) : work.exec(statement, params));
+    for (const std::string_view cell : rows.cells) last_bytes_ += cell.size();
+    return rows;
   } catch (const pqxx::sql_error& error) {
     if (is_open()) error_code_ = error.sqlstate();
     return fail(fault_of(error_code_), "{}", first_line(error.what()));
@@ -131,6 +138,12 @@ Status Connection::roll_back() {
   RETURN_IF_FAILED(execute("ROLLBACK"));
   error_code_ = std::move(earlier);
   return {};
+}
+
+void Connection::adapt_to_bulk() {
+  if (last_bytes_ < bulk_bytes || std::exchange(is_adapted_, true)) return;
+  // If the connection has failed, its next use shows that.
+  std::ignore = execute(std::string(sql::statements::keep_heap));
 }
 
 bool Connection::is_open() const { return link_->connection.is_open(); }

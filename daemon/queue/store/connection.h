@@ -34,6 +34,8 @@ class Connection {
   Result<Rows> execute(const std::string& statement, std::span<const Argument> arguments = {});
   // Ends a transaction that a statement began. Leaves error_code() as it is, unless it fails too.
   Status roll_back();
+  // Between transactions. Once the server has moved many bytes for it, makes later such calls cheaper.
+  void adapt_to_bulk();
   // The SQLSTATE of the last failure, if the server gave one.
   [[nodiscard]] const std::string& error_code() const { return error_code_; }
 
@@ -50,6 +52,8 @@ class Connection {
   std::unique_ptr<Link> link_;
   int socket_;  // A duplicate, so that cut() cannot hit a number that libpq has closed and another reused.
   std::string error_code_;
+  size_t last_bytes_ = 0;  // Of the last statement's arguments and rows.
+  bool is_adapted_ = false;
 };
 
 }  // namespace ackbridge::queue

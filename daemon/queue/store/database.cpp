@@ -102,6 +102,7 @@ Result<Rows> Database::execute(const std::string& statement, std::span<const Arg
   return with_connection(limit, [&](Connection& connection) {
     for (int tries = 1;; ++tries) {
       auto rows = connection.execute(statement, arguments);
+      if (rows) connection.adapt_to_bulk();
       if (rows || tries == tries_max || !may_succeed_again(connection.error_code())) return rows;
     }
   });

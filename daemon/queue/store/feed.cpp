@@ -48,6 +48,8 @@ Clock::time_point Feed::due_at() const {
   return read_at + std::clamp(silence / 20, busy_interval, quiet_interval);
 }
 
+bool Feed::is_fresh() const { return Clock::now() - read_at_.load() < quiet_interval; }
+
 void Feed::lose_track() {
   origin_ = unique_number();
   board_.forget_all();

@@ -12,6 +12,9 @@
 
 namespace ackbridge::queue {
 
+// A read that waits this long hears of other daemons' work in time without asking.
+inline constexpr Millis patient_wait{200};
+
 // Any thread.
 class Feed {
  public:
@@ -23,6 +26,9 @@ class Feed {
   [[nodiscard]] bool has_outbox() const { return has_outbox_; }
   // When to catch up next: soon while others are busy and someone here wants work, else rarely.
   [[nodiscard]] Clock::time_point due_at() const;
+
+  // Whether the last look was recent, and so the next is near.
+  [[nodiscard]] bool is_fresh() const;
 
   // Marks this daemon's own changes, which it puts on the board directly.
   [[nodiscard]] int64_t origin() const { return origin_; }

@@ -77,9 +77,7 @@ class Pop {
 
   Result<Popped> run() {
     RETURN_IF_FAILED(find_stakes());
-    if (stakes_.size() != 1 || !is_met(engine_.board.peek(*stakes_[0].group, demand_for(stakes_[0])))) {
-      RETURN_IF_FAILED(engine_.catch_up());
-    }
+    if (must_catch_up()) RETURN_IF_FAILED(engine_.catch_up());
     for (bool may_wait = true;;) {
       if (is_out_of_date()) RETURN_IF_FAILED(find_stakes());
       if (may_wait) gather();
@@ -128,8 +126,12 @@ class Pop {
     return {abandoned_ ? 0 : demand_.count, demand_.partitions_max, 1, stake.partition};
   }
 
-  [[nodiscard]] bool is_met(const Board::Supply& supply) const {
-    return supply.count == demand_.count || supply.partitions == demand_.partitions_max;
+  // Whether other daemons may know of messages that this pop could not otherwise expect to get.
+  [[nodiscard]] bool must_catch_up() const {
+    if (request_.wait >= patient_wait && engine_.feed.is_fresh()) return false;
+    if (stakes_.size() != 1) return true;
+    const Board::Supply supply = engine_.board.peek(*stakes_[0].group, demand_for(stakes_[0]));
+    return supply.count != demand_.count && supply.partitions != demand_.partitions_max;
   }
 
   // Holds back a batch that is not full, for as long as the queue's `minPopWaitTime` allows.

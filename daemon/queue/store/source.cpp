@@ -13,8 +13,6 @@
 namespace ackbridge::queue {
 namespace {
 
-// A read that waits this long hears of other daemons' work in time without asking.
-constexpr Millis patient_wait{200};
 constexpr Millis adopted_check_interval{5};
 constexpr size_t listed_partitions_max = 1'000;
 

@@ -23,19 +23,25 @@ BEGIN
     PERFORM ackbridge.share_group(p_group);
   END IF;
   SELECT g.queue_id, g.start_at, q.lease_seconds, q.delay_seconds * interval '1s' AS delay,
-         greatest(q.delay_seconds, q.gather_seconds) * interval '1s' AS first_delay
+         greatest(q.delay_seconds, q.gather_seconds) * interval '1s' AS first_delay,
+         EXISTS (SELECT FROM unnest(p_wanted) w WHERE (SELECT true FROM ackbridge.cursors
+                 WHERE group_id = p_group AND partition_id = w.partition_id) IS NULL) AS lacks_cursors
   INTO v_group
-  FROM ackbridge.groups g, LATERAL (SELECT * FROM ackbridge.queues WHERE id = g.queue_id LIMIT 1) q
+  FROM ackbridge.groups g,
+       LATERAL (SELECT lease_seconds, delay_seconds, gather_seconds FROM ackbridge.queues WHERE id = g.queue_id LIMIT 1) q
   WHERE g.id = p_group AND g.epoch = p_epoch;
   IF NOT FOUND THEN RETURN; END IF;
 
-  INSERT INTO ackbridge.cursors (group_id, partition_id, next_offset)
-  SELECT p_group, w.partition_id, ackbridge.offset_at(p.whole, v_group.start_at)
-  FROM unnest(p_wanted) w,
-       LATERAL (SELECT p AS whole FROM ackbridge.partitions p WHERE p.id = w.partition_id LIMIT 1) p
-  WHERE (SELECT true FROM ackbridge.cursors WHERE group_id = p_group AND partition_id = w.partition_id) IS NULL
-  ORDER BY w.partition_id
-  ON CONFLICT DO NOTHING;
+  -- Starting a statement costs more than a few rows do.
+  IF v_group.lacks_cursors THEN
+    INSERT INTO ackbridge.cursors (group_id, partition_id, next_offset)
+    SELECT p_group, w.partition_id, ackbridge.offset_at(p.whole, v_group.start_at)
+    FROM unnest(p_wanted) w,
+         LATERAL (SELECT p AS whole FROM ackbridge.partitions p WHERE p.id = w.partition_id LIMIT 1) p
+    WHERE (SELECT true FROM ackbridge.cursors WHERE group_id = p_group AND partition_id = w.partition_id) IS NULL
+    ORDER BY w.partition_id
+    ON CONFLICT DO NOTHING;
+  END IF;
 
   v_now := clock_timestamp();
   WITH wanted AS MATERIALIZED (
@@ -51,8 +57,10 @@ BEGIN
                 WHEN c.holder IS NOT NULL AND NOT (p_adopted AND c.holder = p_holder) THEN v_now + interval '1min'
                 ELSE greatest(c.expires_at, c.not_before) END AS busy_until
     FROM unnest(p_wanted) WITH ORDINALITY w
-    LEFT JOIN LATERAL (SELECT * FROM ackbridge.partitions WHERE id = w.partition_id LIMIT 1) p ON true
-    LEFT JOIN LATERAL (SELECT ctid, * FROM ackbridge.cursors
+    LEFT JOIN LATERAL (SELECT id, name, first_offset, next_offset, private_to FROM ackbridge.partitions
+                       WHERE id = w.partition_id LIMIT 1) p ON true
+    LEFT JOIN LATERAL (SELECT ctid, next_offset, deliveries, delivered_to, failures, failed_offset, holder, lease_end,
+                              expires_at, not_before FROM ackbridge.cursors
                        WHERE group_id = p_group AND partition_id = w.partition_id FOR UPDATE SKIP LOCKED) c ON true
   ), sized AS (
     SELECT w.*, least(s.end_offset, w.first_offset + w.count, w.head) AS end_offset, s.end_offset IS NOT NULL AS has_messages,

@@ -13,7 +13,8 @@ BEGIN
            array_agg(greatest(q.delay_seconds, q.gather_seconds) * 1000::bigint)
     INTO o_ids, o_queues, o_windows, o_waits
     FROM unnest(p_targets) t
-    LEFT JOIN LATERAL (SELECT * FROM ackbridge.queues WHERE name = t.queue LIMIT 1) q ON true
+    LEFT JOIN LATERAL (SELECT id, dedupe_seconds, delay_seconds, gather_seconds FROM ackbridge.queues
+                       WHERE name = t.queue LIMIT 1) q ON true
     LEFT JOIN LATERAL (SELECT id FROM ackbridge.partitions
                        WHERE queue_id = q.id AND name = t.partition LIMIT 1) p ON true;
 
