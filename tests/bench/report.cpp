@@ -51,16 +51,25 @@ Summary summarise_one(const Series& series) {
           .latency = latency};
 }
 
+// Round by round, since runs that are close in time meet the same machine.
+double median_ratio(const Series& series, const Series& base) {
+  std::vector<double> ratios(series.runs.size());
+  std::ranges::transform(series.runs, base.runs, ratios.begin(),
+                         [](const Measurement& run, const Measurement& other) { return rate_of(run) / rate_of(other); });
+  return median(ratios);
+}
+
 std::string ratio_text(double ratio) { return fmt::format("{:.{}f}", ratio, ratio < 0.1 ? 3 : 2); }
 
 }  // namespace
 
 std::vector<Summary> summarise(const std::vector<Series>& results) {
-  std::vector<Summary> rows(results.size());
-  std::ranges::transform(results, rows.begin(), summarise_one);
-  for (auto& row : rows) {
-    row.share = row.rate / rows.front().rate;
-    if (!row.versus.empty()) row.ratio = row.rate / std::ranges::find(rows, row.versus, &Summary::name)->rate;
+  std::vector<Summary> rows;
+  for (const Series& series : results) {
+    Summary& row = rows.emplace_back(summarise_one(series));
+    row.share = median_ratio(series, results.front());
+    const auto base = std::ranges::find(results, row.versus, [](const Series& each) { return each.bench_case.name; });
+    if (base != results.end()) row.ratio = median_ratio(series, *base);
   }
   return rows;
 }
