@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(faults ${sources})
 target_compile_options(faults PRIVATE -O0)
-target_link_libraries(faults PRIVATE ackbridge::test_sites CLI11::CLI11)
+target_link_libraries(faults PRIVATE checker CLI11::CLI11)
 add_dependencies(faults product puppet wrong_clock)
 
 add_test(NAME faults_slice COMMAND faults --seed 1 --minutes 2 --rate 5000 --per-round 8 --jobs 2)

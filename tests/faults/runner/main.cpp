@@ -42,16 +42,17 @@ void report_failure(const Options& options, size_t round, const RoundResult& res
   fmt::print(
       "FAILED: {}\nThe logs are in {}. To replay this round, use the same options with: --seed {} --round "
       "{}\n",
-      result.failure.empty() ? result.violations.text() : result.failure, path, options.seed, round);
+      result.violations.total() > 0 ? result.violations.text() : result.failure, path, options.seed, round);
 }
 
 struct Totals {
   void add(const RoundResult& result) {
     ++rounds;
     inputs += result.inputs;
-    for (const auto& [name, count] : result.struck) {
-      struck[name] += count;
-      faults += count;
+    for (const auto& [name, tally] : result.tallies) {
+      tallies[name].struck += tally.struck;
+      tallies[name].missed += tally.missed;
+      faults += tally.struck;
     }
   }
 
@@ -66,11 +67,17 @@ struct Totals {
   size_t rounds = 0;
   size_t inputs = 0;
   size_t faults = 0;
-  std::map<std::string_view, size_t> struck;
+  std::map<std::string_view, Tally> tallies;
 };
 
 void report_success(const Totals& totals) {
-  for (const auto& [name, count] : totals.struck) fmt::print("{:>6} {}\n", count, name);
+  constexpr size_t misses_max = 8;
+  fmt::print("struck missed\n");
+  for (const auto& [name, tally] : totals.tallies) {
+    fmt::print("{:>6} {:>6} {}\n", tally.struck, tally.missed, name);
+    if (tally.struck == 0 && tally.missed > misses_max)
+      throw std::runtime_error(fmt::format("`{}` never struck", name));
+  }
   fmt::print("{} faults over {} messages in {} rounds and {:.1f} minutes: {}\n", totals.faults, totals.inputs,
              totals.rounds, totals.took().count(), Violations().text());
 }

@@ -14,9 +14,11 @@ RoundResult play(const Schedule& schedule, const Setting& setting) {
   const auto deal = [&](const Fault& fault, Strike& strike) {
     const auto now = std::chrono::floor<test::Millis>(std::chrono::system_clock::now());
     result.logs += fmt::format("{:%T} UTC, input {}: {}\n", now, world.inputs(), fault.name);
-    if (fault.strike(strike)) ++result.struck[fault.name];
+    Tally& tally = result.tallies[fault.name];
+    ++(fault.strike(strike) ? tally.struck : tally.missed);
   };
 
+  bool has_drained = false;
   try {
     for (const Blow& blow : schedule.blows) {
       world.revive();
@@ -29,11 +31,13 @@ RoundResult play(const Schedule& schedule, const Setting& setting) {
       if (blow.meanwhile != nullptr) strike.meanwhile = [&] { deal(*blow.meanwhile, inner); };
       deal(*blow.fault, strike);
     }
-    result.violations = world.finish();
-    if (result.passed()) world.await_tidy();
+    world.finish();
+    has_drained = true;
+    world.await_tidy();
   } catch (const std::runtime_error& error) {
     result.failure = error.what();
   }
+  if (has_drained) result.violations = world.judge();
   result.inputs = world.inputs();
   result.logs += world.logs();
   return result;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "faults/runner/checker.h"
+#include "faults/checker/checker.h"
 
 namespace ackbridge::faults {
 

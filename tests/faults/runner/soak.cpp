@@ -94,9 +94,10 @@ class Soak {
   void consume() {
     take_away("out", &Checker::see_output);
     take_away("in:dead:r", &Checker::see_dead_letter);
-    std::ignore = api_.get(
+    const auto popped = api_.get(
         "/api/v1/pop/queue/"
         "first?consumerGroup=web&subscriptionMode=all&batch=5000&partitions=50&autoAck=true");
+    if (popped && popped->status == 200) ++full_pops_;
   }
 
   // Every route then makes new connections, threads and a consumer name.
@@ -111,14 +112,15 @@ class Soak {
   }
 
   [[nodiscard]] size_t inputs() const { return inputs_; }
+  [[nodiscard]] int full_pops() const { return full_pops_; }
 
  private:
-  void take_away(const std::string& stream, void (Checker::*see)(const std::string&)) {
+  void take_away(const std::string& stream, void (Checker::*see)(const test::Sample&)) {
     const auto entries = redis_->client().entries(stream);
     if (entries.empty()) return;
     test::Words removal{"XDEL", stream};
     for (const auto& entry : entries) {
-      (checker_.*see)(entry.field("_payload").value());
+      (checker_.*see)({entry.field("_payload").value()});
       removal.push_back(entry.id);
     }
     redis_->call(removal);
@@ -135,6 +137,7 @@ class Soak {
   Plot plot_{.keys = 50, .has_handler = true, .keeps_order = true};
   Checker checker_{plot_};
   size_t inputs_ = 0;
+  int full_pops_ = 0;  // Those over HTTP that brought messages.
 };
 
 }  // namespace
@@ -164,6 +167,7 @@ bool soak(const Setting& setting, std::chrono::seconds duration) {
   }
   const Violations violations = run.finish();
   fmt::print("{} messages: {}\n", run.inputs(), violations.text());
+  if (run.full_pops() < duration / tick / 2) throw std::runtime_error("most pops over HTTP brought nothing");
   return violations.total() == 0 && std::ranges::all_of(gauges, &Gauge::is_flat);
 }
 

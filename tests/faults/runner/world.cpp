@@ -16,8 +16,10 @@ constexpr Millis producer_tick = 20ms;
 
 }  // namespace
 
-World::World(const Schedule& schedule, const Setting& setting) : schedule_(schedule), setting_(setting) {
-  add_host(schedule.course.source);
+World::World(const Schedule& schedule, const Setting& setting)
+    : schedule_(schedule),
+      setting_(setting),
+      source_(schedule.course.source, setting.postgres, setting.daemon) {
   move_outlet(schedule.course.is_local ? source() : add_host(schedule.course.destination));
   for (int count = 0; count < schedule.daemons; ++count) daemons_.emplace_back(config(), setting.daemon);
   for (const auto& daemon : daemons_) daemon.wait_ready();
@@ -25,7 +27,7 @@ World::World(const Schedule& schedule, const Setting& setting) : schedule_(sched
 }
 
 Host& World::add_host(const std::string& kind) {
-  return hosts_.emplace_back(kind, setting_.postgres, setting_.daemon);
+  return other_hosts_.emplace_back(kind, setting_.postgres, setting_.daemon);
 }
 
 void World::move_outlet(Host& host) {
@@ -42,7 +44,7 @@ void World::restore_outlet() {
 Millis World::lease() const { return 700ms; }
 
 // A failover must not forget acks that are older than this, however slowly the machine runs.
-Millis World::grace() const { return hosts_.front().sentinel ? 4s : 1s; }
+Millis World::grace() const { return source_.sentinel ? 4s : 1s; }
 
 std::string World::config() const {
   const auto batch = schedule_.batch == 0 ? "" : fmt::format(", batch: {}", schedule_.batch);
@@ -53,7 +55,7 @@ std::string World::config() const {
                               schedule_.workers, 5 + edits_, batch),
       .source = fmt::format("lease: {}ms, receipt_grace: {}ms", lease().count(), grace().count()),
       .out = outlet().name};
-  return test::config_of(route, *hosts_.front().site, *outlet().host->site);
+  return test::config_of(route, *source_.site, *outlet().host->site);
 }
 
 void World::signal_all(int number) const {
@@ -129,16 +131,19 @@ void World::await_drained() {
   }
 }
 
-Violations World::finish() {
+void World::finish() {
   producer_ = {};
   await_drained();
+}
+
+Violations World::judge() {
   Checker checker(schedule_.plot);
   for (const auto& [host, name] : outlets_) {
     for (auto outputs = host->site->take(name); !outputs.empty(); outputs = host->site->take(name)) {
-      for (const auto& output : outputs) checker.see_output(output.body);
+      for (const auto& output : outputs) checker.see_output(output);
     }
   }
-  for (const auto& letter : source().site->dead_letters("in", "r")) checker.see_dead_letter(letter.body);
+  for (const auto& letter : source().site->dead_letters("in", "r")) checker.see_dead_letter({letter.body});
   return checker.judge(inputs_);
 }
 

@@ -29,7 +29,7 @@ class World {
 
   World(const Schedule& schedule, const Setting& setting);
 
-  Host& source() { return hosts_.front(); }
+  Host& source() { return source_; }
   Host& destination() { return *outlet().host; }
   [[nodiscard]] const Outlet& outlet() const { return outlets_.back(); }
   Host& add_host(const std::string& kind);
@@ -63,10 +63,11 @@ class World {
 
   void await_flow();
   void await_drained();
-  // Stops the producer, and judges what the daemons make of the rest.
-  Violations finish();
-  // Leaves one daemon, which must then remove the others' names and all receipts.
+  // Stops the producer, and waits for the daemons to settle the rest.
+  void finish();
+  // Leaves one daemon, which must then remove the others' names and all receipts, and stops it.
   void await_tidy();
+  Violations judge();
   [[nodiscard]] std::string logs() const;
 
  private:
@@ -76,7 +77,8 @@ class World {
 
   const Schedule& schedule_;
   const Setting& setting_;
-  std::deque<Host> hosts_;
+  Host source_;
+  std::deque<Host> other_hosts_;
   std::vector<Outlet> outlets_;  // The route writes to the last.
   size_t edits_ = 0;
   std::deque<test::Daemon> daemons_;

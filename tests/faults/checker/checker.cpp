@@ -1,4 +1,4 @@
-#include "faults/runner/checker.h"
+#include "faults/checker/checker.h"
 
 #include <fmt/format.h>
 
@@ -35,8 +35,8 @@ test::Sample Plot::input(size_t n) const {
 bool Plot::is_plain(size_t n) const { return fate_of(*this, n).script.empty(); }
 
 std::string Violations::text() const {
-  return fmt::format("{} lost, {} duplicated, {} torn, {} misplaced, {} out of order{}", lost, duplicated,
-                     torn, misplaced, disordered, examples);
+  return fmt::format("{} lost, {} duplicated, {} torn, {} misplaced, {} damaged, {} out of order{}", lost,
+                     duplicated, torn, misplaced, damaged, disordered, examples);
 }
 
 Checker::Seen& Checker::seen(size_t n) {
@@ -44,17 +44,26 @@ Checker::Seen& Checker::seen(size_t n) {
   return seen_[n];
 }
 
-void Checker::see_output(const std::string& body) {
+void Checker::see_output(const test::Sample& output) {
+  const std::string& body = output.body;
   const size_t n = test::number_in(body, "n");
   const size_t part = plot_.has_handler ? test::number_in(body, "part") : 0;
   Seen& own = seen(n);
+  const test::Sample input = plot_.input(n);
+  own.damaged |=
+      plot_.has_handler
+          ? !body.starts_with(fmt::format(R"({{"n":{},"key":"{}","part":{},)", n, input.partition, part))
+          : body != input.body;
+  own.damaged |= plot_.keeps_order && !output.partition.empty() && output.partition != input.partition;
   own.twice |= (std::exchange(own.parts, own.parts | (1U << part)) & (1U << part)) != 0;
   const auto before = std::exchange(latest_[n % plot_.keys], {n, part});
   if (plot_.keeps_order && !own.twice && before > std::pair(n, part)) seen(before.first).early = true;
 }
 
-void Checker::see_dead_letter(const std::string& body) {
-  Seen& own = seen(test::number_in(body, "n"));
+void Checker::see_dead_letter(const test::Sample& letter) {
+  const size_t n = test::number_in(letter.body, "n");
+  Seen& own = seen(n);
+  own.damaged |= letter.body != plot_.input(n).body;
   own.twice |= std::exchange(own.dead_letter, true);
 }
 
@@ -75,6 +84,7 @@ Violations Checker::judge(size_t inputs) const {
       note(found.lost, "lost");
     }
     if (own.twice) note(found.duplicated, "duplicated");
+    if (own.damaged) note(found.damaged, "damaged");
     if (own.early) note(found.disordered, "before an earlier one of its key");
   }
   return found;

@@ -16,7 +16,7 @@ struct Plot {
 
   size_t keys = 1;
   bool has_handler = false;
-  bool keeps_order = false;
+  bool keeps_order = false;  // Then a queue gets each output in the partition of its key.
 };
 
 struct Violations {
@@ -24,10 +24,11 @@ struct Violations {
   size_t duplicated = 0;  // An output or dead letter is there twice.
   size_t torn = 0;        // Only some of its outputs are there.
   size_t misplaced = 0;   // It has outputs or a dead letter that it should not have.
+  size_t damaged = 0;     // One of them has another body or partition than it should.
   size_t disordered = 0;
   std::string examples;
 
-  [[nodiscard]] size_t total() const { return lost + duplicated + torn + misplaced + disordered; }
+  [[nodiscard]] size_t total() const { return lost + duplicated + torn + misplaced + damaged + disordered; }
   [[nodiscard]] std::string text() const;
 };
 
@@ -36,8 +37,8 @@ class Checker {
   explicit Checker(const Plot& plot) : plot_(plot), latest_(plot.keys) {}
 
   // In the order in which they are stored.
-  void see_output(const std::string& body);
-  void see_dead_letter(const std::string& body);
+  void see_output(const test::Sample& output);
+  void see_dead_letter(const test::Sample& letter);
   [[nodiscard]] Violations judge(size_t inputs) const;
 
  private:
@@ -46,6 +47,7 @@ class Checker {
     bool dead_letter = false;
     bool twice = false;
     bool early = false;
+    bool damaged = false;
   };
 
   Seen& seen(size_t n);

@@ -1,0 +1,1 @@
+ackbridge_test(faults_checker_test LINK checker)
