@@ -9,5 +9,5 @@ foreach(file IN ITEMS bridge.js package.json)
   configure_file(peers/${file} peers/${file} COPYONLY)
 endforeach()
 
-# Keeps the cases working; it judges no speed.
+# Keeps the default cases working; it judges no speed.
 add_test(NAME bench_runs COMMAND bench --count 500 --repeats 1 --skip peer-* --plot plot.svg)

@@ -1,4 +1,4 @@
-// The least that any program must ask of Redis to move a stream with acks: no fence, no checks, no order.
+// The plainest way to move a stream with acks: no fence, no checks, no order.
 #include <hiredis/hiredis.h>
 
 #include <ctime>

@@ -30,8 +30,8 @@ test::Sample sample(size_t n, const Workload& workload) {
   return made;
 }
 
-void load(test::Site& site, const std::string& name, const Workload& workload) {
-  const size_t per_request = std::clamp<size_t>((size_t{16} << 20) / workload.size, 1, 5'000);
+void load(test::Site& site, const std::string& name, const Workload& workload, size_t per_request_max) {
+  const size_t per_request = std::clamp<size_t>((size_t{16} << 20) / workload.size, 1, per_request_max);
   std::vector<test::Sample> samples;
   for (size_t n = 0; n < workload.count; ++n) {
     samples.push_back(sample(n, workload));

@@ -12,7 +12,8 @@ namespace ackbridge::bench {
 // A size too small for all of that leaves members out.
 test::Sample sample(size_t n, const Workload& workload);
 
-void load(test::Site& site, const std::string& name, const Workload& workload);
+void load(test::Site& site, const std::string& name, const Workload& workload,
+          size_t per_request_max = 5'000);
 
 // Throws unless `name` holds each `n` below `count` exactly once, in bodies of at least `size_min` bytes.
 void verify(test::Site& site, const std::string& name, size_t count, size_t size_min = 0);
