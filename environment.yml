@@ -20,7 +20,6 @@ dependencies:
   - msgpack-cxx=7.0
   - openssl=3.6
   - prometheus-cpp=1.3
-  - rapidcheck=2023.4.13
   - simdjson=4.6
   - spdlog=1.17
   - xxhash=0.8

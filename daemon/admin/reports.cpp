@@ -79,7 +79,8 @@ JsonObject to_json(const Overview& overview) {
   return JsonObject()
       .add("version", ACKBRIDGE_VERSION)
       .add("ready", overview.obstacles().empty())
-      .add("reload_error", null_if_empty(overview.reload_error + overview.listener_error))
+      .add("reload_error", null_if_empty(overview.reload_error))
+      .add("listener_error", null_if_empty(overview.listener_error))
       .add("brokers", brokers)
       .add("routes", routes);
 }

@@ -48,17 +48,15 @@ Status Steering::rewind(const Rewind& from) {
 
 Result<std::vector<DeadLetter>> Steering::dead_letters(std::string_view after, size_t count_max) {
   VALUE_OR_RETURN(place, after.empty() ? Located() : locate(after));
-  std::vector<DeadLetter> letters;
-  for (auto& [index, id] = place; index < parts_.size() && letters.size() < count_max; ++index, id.clear()) {
-    VALUE_OR_RETURN(more, parts_[index].console->dead_letters(id, count_max - letters.size()));
-    for (DeadLetter& letter : more) {
+  for (auto& [index, id] = place; index < parts_.size(); ++index, id.clear()) {
+    VALUE_OR_RETURN(letters, parts_[index].console->dead_letters(id, count_max));
+    for (DeadLetter& letter : letters) {
       if (parts_.size() > 1) letter.id += '@' + parts_[index].name;
-      letters.push_back(std::move(letter));
     }
     // A short page need not be the last, so the next stream waits for an empty one.
-    if (!letters.empty()) break;
+    if (!letters.empty()) return std::move(letters);
   }
-  return letters;
+  return {};
 }
 
 Result<uint64_t> Steering::remove(Removal removal, std::span<const std::string> ids) {

@@ -1,4 +1,4 @@
-// One function, and one file, for each command. Each returns the exit status.
+// One function for each command. Each returns the exit status.
 #pragma once
 
 #include <string>

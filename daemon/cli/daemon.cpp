@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "cli/discard.h"
+#include "core/log.h"
 #include "http/server.h"
 #include "queue/api/api.h"
 #include "queue/remote/bridge_host.h"
 
 namespace ackbridge::cli {
 namespace {
+
+// A listener that is replaced frees its port within this time.
+constexpr Millis port_handover_time{1'000};
 
 std::vector<Fleet::Order> order_routes(const Setup& setup, const WiredBrokers& brokers,
                                        bool forget_destination) {
@@ -81,7 +85,13 @@ bool Daemon::tick() {
   const Status listening = listeners_.start_waiting();
   const bool is_draining = fleet_.tick();
   const std::lock_guard lock(mutex_);
-  state_.listener_error = listening ? "" : listening.error().message;
+  const std::string error = listening ? "" : listening.error().message;
+  if (std::exchange(state_.listener_error, error) != error)
+    listener_warning_at_ = Clock::now() + port_handover_time;
+  if (!listening && Clock::now() >= listener_warning_at_) {
+    log::error("{}; trying again", error);
+    listener_warning_at_ = Clock::time_point::max();
+  }
   return is_draining || !listening;
 }
 

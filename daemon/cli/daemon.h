@@ -16,7 +16,7 @@ namespace ackbridge::cli {
 class Daemon final : public admin::Subject {
  public:
   // Makes `setup` what runs, and leaves alone whatever it does not change. Fails, changing nothing, only if
-  // a listener cannot start. Brokers are waited for.
+  // a listener cannot start. A broker that is away is no failure.
   Status apply(const Setup& setup, bool forget_destination);
   // An empty `error` says that the reload worked.
   void note_reload(std::string error);
@@ -35,6 +35,7 @@ class Daemon final : public admin::Subject {
   std::vector<Listeners::Order> order_listeners(const config::Config& config, const WiredBrokers& brokers);
 
   WiredBrokers brokers_;
+  Clock::time_point listener_warning_at_;
   Listeners listeners_;
   Fleet fleet_;
 

@@ -38,23 +38,23 @@ Result<admin::Steering> Desk::steering(const std::string& route) const {
   return steering;
 }
 
-Result<Place> Desk::place(const std::string& target) const {
+Result<Target> Desk::place(const std::string& target) const {
   const auto route = std::ranges::find(config.routes, target, &config::Route::name);
   if (route != config.routes.end()) {
     if (std::ranges::count(config.routes, target, &config::Route::name) == 1)
-      return Place{brokers.at(route->broker), route->source};
+      return Target{brokers.at(route->broker), route->source};
     return fail(Fault::rejected, "route `{}` reads several streams; name one, like `{}:{}`", target,
                 route->broker, route->source.name);
   }
   for (const auto& [name, wired] : brokers) {
     if (!target.starts_with(name + ':') || target.size() == name.size() + 1) continue;
-    Place place{wired, {.name = target.substr(name.size() + 1), .group = "ackbridge"}};
+    Target place{wired, {.name = target.substr(name.size() + 1), .group = "ackbridge"}};
     // A stream is laid out as the routes that use it say.
     const auto is_here = [&](const std::string& broker, const std::string& stream) {
       return broker == name && stream == place.subscription.name;
     };
     for (const config::Route& user : config.routes) {
-      if (is_here(user.broker, user.source.name)) return Place{wired, user.source};
+      if (is_here(user.broker, user.source.name)) return Target{wired, user.source};
       for (const config::Slot& slot : user.out) {
         if (is_here(slot.broker, slot.destination.name)) place.subscription.layout = slot.destination.layout;
       }

@@ -13,7 +13,7 @@
 namespace ackbridge::cli {
 
 // A stream or queue.
-struct Place {
+struct Target {
   WiredBroker broker;
   Subscription subscription;
 };
@@ -25,7 +25,7 @@ struct Desk {
 
   [[nodiscard]] Result<admin::Steering> steering(const std::string& route) const;
   // `BROKER:NAME`, or the source of a route.
-  [[nodiscard]] Result<Place> place(const std::string& target) const;
+  [[nodiscard]] Result<Target> place(const std::string& target) const;
   // As fetch_status(), from the config's admin listener.
   [[nodiscard]] Result<std::string> ask_daemon() const;
   // Prints one or the other, as the command line asks.

@@ -7,24 +7,25 @@
 
 namespace ackbridge::cli {
 
-Status Listeners::replace(std::vector<Order> orders) {
+Status Listeners::replace(const std::vector<Order>& orders) {
   std::vector<Entry> next;
-  for (Order& order : orders) {
+  for (const Order& order : orders) {
     const auto same = std::ranges::find(entries_, order.fingerprint,
                                         [](const Entry& entry) { return entry.order.fingerprint; });
-    const auto has_its_port = [&](const Entry& entry) {
-      return entry.order.settings.port == order.settings.port;
+    const auto frees_its_port = [&](const Entry& entry) {
+      return entry.order.settings.port == order.settings.port &&
+             !std::ranges::contains(orders, entry.order.fingerprint, &Order::fingerprint);
     };
     Running running;
     if (same != entries_.end()) {
       running = same->running;
-    } else if (std::ranges::any_of(entries_, has_its_port)) {
+    } else if (std::ranges::any_of(entries_, frees_its_port)) {
       RETURN_IF_FAILED(http::Server::check(order.settings));
     } else {
       VALUE_OR_RETURN(started, order.start());
       running = std::move(started);
     }
-    next.emplace_back(std::move(order), std::move(running));
+    next.emplace_back(order, std::move(running));
   }
   discard(std::exchange(entries_, std::move(next)));
   return {};

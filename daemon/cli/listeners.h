@@ -24,7 +24,7 @@ class Listeners {
   };
 
   // Keeps those whose fingerprint stays. If a new one cannot start, nothing changes.
-  Status replace(std::vector<Order> orders);
+  Status replace(const std::vector<Order>& orders);
   // Starts those that wait for their predecessor's port.
   Status start_waiting();
   // Waits for the requests in hand, until `deadline` at most.

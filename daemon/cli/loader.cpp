@@ -10,13 +10,6 @@ namespace {
 // A change counts at the second look, so a writer may pause this long without being read half-way.
 constexpr Millis look_interval{400};
 
-std::vector<std::string> paths_of(const std::string& path, const config::Config& config) {
-  std::vector<std::string> paths = config.files;
-  paths.push_back(path);
-  for (const auto& folder : config.plugin_folders) paths.push_back(folder.value);
-  return paths;
-}
-
 }  // namespace
 
 Loader::Loader(std::string path, Daemon& daemon) : path_(std::move(path)), daemon_(daemon) {
@@ -63,9 +56,14 @@ void Loader::reload_if_changed() {
 
 std::expected<Setup, config::Diagnostics> Loader::read() {
   watcher_.begin_reading();
-  VALUE_OR_RETURN(config, config::load(path_));
-  watcher_.watch(paths_of(path_, config));
-  return bind_handlers(std::move(config));
+  std::vector<std::string> paths;
+  auto config = config::load(path_, config::Purpose::run, &paths);
+  paths.push_back(path_);
+  if (config) {
+    for (const auto& folder : config->plugin_folders) paths.push_back(folder.value);
+  }
+  watcher_.watch(paths);
+  return std::move(config).and_then(bind_handlers);
 }
 
 }  // namespace ackbridge::cli

@@ -48,7 +48,7 @@ int run(const Arguments& arguments) {
 
   Daemon daemon;
   Loader loader(arguments.config, daemon);
-  if (const int status = loader.start(arguments.forget_destination); status != 0) {
+  if (const int status = loader.start(arguments.forget_destination && !is_restart); status != 0) {
     // Exit 78 is final, and nobody is there to see it when a handler has caused this start.
     if (!is_restart || status != exit_config) leave(status);
     log::error("waiting for the config to be mended");

@@ -8,7 +8,7 @@ namespace {
 
 class Sender {
  public:
-  Sender(const Place& place, const Output& pattern) : output_(pattern) {
+  Sender(const Target& place, const Output& pattern) : output_(pattern) {
     const Destination destination{place.subscription.name, place.subscription.layout};
     encoder_ = place.broker.broker->make_encoder(destination);
     publisher_ = place.broker.broker->make_publisher({destination});
@@ -56,7 +56,7 @@ Status add_lines(Sender& sender) {
   return {};
 }
 
-Result<uint64_t> send_to(const Place& place, const Arguments& arguments) {
+Result<uint64_t> send_to(const Target& place, const Arguments& arguments) {
   std::vector<Field> headers;
   for (const std::string_view header : arguments.headers) {
     const size_t equals = header.find('=');

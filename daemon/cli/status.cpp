@@ -51,6 +51,8 @@ void print_status(const json::Value& status) {
   }
   if (const json::Value* error = status.find("reload_error"); error != nullptr && error->is_string())
     fmt::print("\nThe last reload failed, so the earlier routes still run:\n{}\n", error->string);
+  if (const std::string error = cell(status, "listener_error", ""); !error.empty())
+    fmt::print("\n{}\n", error);
 }
 
 Status report_status(const Arguments& arguments, const Result<std::string>& text) {

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <tuple>
 
-#include "config/spelling.h"
+#include "core/lower_case.h"
 #include "json/document.h"
 
 namespace ackbridge::cli {
@@ -81,8 +81,8 @@ class Differ {
   void compare_headers(const std::string& place, const config::Headers& expected,
                        const config::Headers& actual) {
     std::map<std::string, Difference> sides;
-    for (const auto& [name, value] : expected) sides[config::lower_case(name)].expected = value;
-    for (const auto& [name, value] : actual) sides[config::lower_case(name)].actual = value;
+    for (const auto& [name, value] : expected) sides[lower_case(name)].expected = value;
+    for (const auto& [name, value] : actual) sides[lower_case(name)].actual = value;
     for (const auto& [name, both] : sides) compare_text(place + name, both.expected, both.actual);
   }
 

@@ -49,7 +49,7 @@ class RecordingPublisher final : public Publisher {
   Recording& recording_;
 };
 
-// Refuses the outputs that a broker of its kind would, and records the others.
+// Refuses the outputs that a broker of its kind could not encode, and records the others.
 class RecordingBroker final : public Broker {
  public:
   RecordingBroker(bool is_queue, Recording& recording) : is_queue_(is_queue), recording_(recording) {}

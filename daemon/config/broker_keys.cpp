@@ -55,9 +55,9 @@ KnownBroker read_broker(const Value& broker, Config& config, Diagnostics& diagno
   KnownBroker known{.name = broker.name, .server = broker.name};
   const Value& url = broker["url"];
   const bool has_nodes = std::ranges::any_of(broker.children, [](const Value& key) {
-    return (key.name == "sentinel" || key.name == "cluster") && (key.given || key.faulty);
+    return (key.name == "sentinel" || key.name == "cluster") && key.written();
   });
-  if (!has_nodes && broker.usable() && !url.given && !url.faulty) {
+  if (!has_nodes && broker.usable() && !url.written()) {
     diagnostics.push_back(
         {broker.key_place, fmt::format("{} has no `url`", broker.label),
          "add `url: redis://localhost:6379`; Redis may have `sentinel` or `cluster` in its place"});
@@ -72,18 +72,21 @@ KnownBroker read_broker(const Value& broker, Config& config, Diagnostics& diagno
     const Redis redis = read_redis(broker, diagnostics);
     known.has_streams = true;
     known.server = server_of(redis);
-    config.brokers.push_back({broker.name, broker.key_place, redis});
+    // An empty `tls` holds no value, and yet turns it on.
+    config.brokers.push_back({broker.name, redis, broker.fingerprint() + (redis.tls ? " tls" : "")});
   } else if (scheme == "postgresql" || scheme == "postgres") {
     refuse(broker, redis_keys(), "a Redis broker", diagnostics);
     known.has_streams = false;
-    config.brokers.push_back({broker.name, broker.key_place, read_queue(broker, known.server, diagnostics)});
+    const Queue queue = read_queue(broker, known.server, diagnostics);
+    config.brokers.push_back(
+        {broker.name, queue, broker.fingerprint() + watch_public_key(queue.serve, config.files)});
   } else if (is_remote) {
     refuse(broker, redis_keys(), "a Redis broker", diagnostics);
     refuse(broker, queue_keys(), "a PostgreSQL broker", diagnostics);
     const Remote remote = read_remote(broker, diagnostics);
     known.has_streams = false;
     known.server = remote.url;
-    config.brokers.push_back({broker.name, broker.key_place, remote});
+    config.brokers.push_back({broker.name, remote, broker.fingerprint()});
   } else {
     diagnostics.push_back({url.place, fmt::format("{} names no known kind of broker", url.label),
                            "begin it with `redis://`, `unix://`, `postgresql://` or `https://`"});

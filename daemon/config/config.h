@@ -19,7 +19,6 @@ namespace ackbridge::config {
 
 struct Broker {
   std::string name;
-  Place place;
   std::variant<Redis, Queue, Remote> settings;
   std::string fingerprint;  // Differs if, and only if, its expanded settings do.
 };

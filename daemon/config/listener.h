@@ -17,7 +17,6 @@ struct Listener {
     std::string name;
     std::string token;
     Role role = Role::read_only;
-    bool operator==(const Token&) const = default;
   };
 
   struct Jwt {
@@ -25,13 +24,11 @@ struct Listener {
     std::string public_key_file;  // or this for RS256 and EdDSA.
     std::string issuer;           // Empty: any.
     std::string audience;         // Empty: any.
-    bool operator==(const Jwt&) const = default;
   };
 
   struct Tls {
     std::string cert_file;
     std::string key_file;
-    bool operator==(const Tls&) const = default;
   };
 
   std::string host;
@@ -43,7 +40,6 @@ struct Listener {
 
   // False only on loopback, or with `auth: none`.
   [[nodiscard]] bool needs_token() const { return !token.empty() || !tokens.empty() || jwt; }
-  bool operator==(const Listener&) const = default;
 };
 
 }  // namespace ackbridge::config

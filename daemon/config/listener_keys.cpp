@@ -11,28 +11,14 @@
 namespace ackbridge::config {
 namespace {
 
+constexpr size_t pem_bytes_max = size_t{1} << 20;
+
 bool is_loopback(const std::string& host) {
   in_addr v4{};
   in6_addr v6{};
   if (inet_pton(AF_INET, host.c_str(), &v4) == 1) return ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET;
   if (inet_pton(AF_INET6, host.c_str(), &v6) == 1) return IN6_IS_ADDR_LOOPBACK(&v6);
   return lower_case(host) == "localhost";
-}
-
-bool is_written(const Value& value) { return value.given || value.faulty; }
-
-// A header's value loses the blanks around it, and cannot hold a line break.
-std::string read_token(const Value& token, Diagnostics& diagnostics) {
-  const std::string& text = token.text;
-  if (token.usable() && std::ranges::any_of(text, [](unsigned char byte) { return byte < ' '; })) {
-    diagnostics.push_back({token.place,
-                           fmt::format("{} holds a line break or a control character", token.label),
-                           "use a token that fits in an HTTP header"});
-  } else if (token.usable() && (text.starts_with(' ') || text.ends_with(' '))) {
-    diagnostics.push_back({token.place, fmt::format("{} begins or ends with a space", token.label),
-                           "remove the space; an HTTP header cannot carry it"});
-  }
-  return text;
 }
 
 void read_tokens(const Value& tokens, Listener& listener, Diagnostics& diagnostics) {
@@ -50,7 +36,7 @@ void read_tokens(const Value& tokens, Listener& listener, Diagnostics& diagnosti
 
 Listener::Jwt read_jwt(const Value& jwt, Diagnostics& diagnostics) {
   const Value& secret = jwt["secret"];
-  if (is_written(secret) == is_written(jwt["public_key_file"])) {
+  if (secret.written() == jwt["public_key_file"].written()) {
     diagnostics.push_back({jwt.key_place,
                            fmt::format("{} needs either `secret` or `public_key_file`", jwt.label),
                            "`secret` is for HS256, and `public_key_file` for RS256 and EdDSA"});
@@ -73,14 +59,33 @@ std::optional<Listener> parse_address(std::string_view address) {
   return Listener{std::string(host), static_cast<uint16_t>(port)};
 }
 
+// A header's value loses the blanks around it, and cannot hold a line break.
+std::string read_token(const Value& token, Diagnostics& diagnostics) {
+  const std::string& text = token.text;
+  if (token.usable() && std::ranges::any_of(text, [](unsigned char byte) { return byte < ' '; })) {
+    diagnostics.push_back({token.place,
+                           fmt::format("{} holds a line break or a control character", token.label),
+                           "use a token that fits in an HTTP header"});
+  } else if (token.usable() && (text.starts_with(' ') || text.ends_with(' '))) {
+    diagnostics.push_back({token.place, fmt::format("{} begins or ends with a space", token.label),
+                           "remove the space; an HTTP header cannot carry it"});
+  }
+  return text;
+}
+
 std::string read_pem_path(const Value& file, Diagnostics& diagnostics) {
   if (!file.usable()) return {};
   std::string path = beside(file.place.file, file.text);
-  if (const auto text = read_file(path, size_t{1} << 20); !text) {
+  if (const auto text = read_file(path, pem_bytes_max); !text) {
     diagnostics.push_back({file.place, fmt::format("cannot read {}: {}", file.label, text.error().message),
                            "name a PEM file; a relative path starts at this file's folder"});
   }
   return path;
+}
+
+std::string watch_public_key(const std::optional<Listener>& listener, std::vector<std::string>& files) {
+  if (!listener || !listener->jwt || listener->jwt->public_key_file.empty()) return {};
+  return read_file(files.emplace_back(listener->jwt->public_key_file), pem_bytes_max).value_or("");
 }
 
 Keys listener_keys() {
@@ -89,7 +94,7 @@ Keys listener_keys() {
       {.name = "token", .type = Type::secret, .meaning = "A bearer token that may do everything."},
       {.name = "tokens",
        .type = Type::named,
-       .meaning = "Bearer tokens with roles. A token's name becomes the `producerSub` of what it pushes.",
+       .meaning = "Bearer tokens with roles. On a queue, a token's name is the `producerSub` of its pushes.",
        .noun = "token",
        .keys = {{.name = "token", .type = Type::secret, .meaning = "The bearer token.", .required = true},
                 {.name = "role",
@@ -138,17 +143,17 @@ std::optional<Listener> read_listener(const Value& section, Diagnostics& diagnos
 
   // Whoever empties the list has withdrawn every token, and does not expect that to let everyone in.
   if (const Value& tokens = section["tokens"]; tokens.usable() && tokens.children.empty() &&
-                                               !is_written(section["token"]) && !is_written(section["jwt"])) {
+                                               !section["token"].written() && !section["jwt"].written()) {
     diagnostics.push_back(
         {tokens.key_place, fmt::format("{} is empty", tokens.label), "add a token, or remove the key"});
   }
   const bool has_tokens =
-      is_written(section["token"]) || is_written(section["tokens"]) || is_written(section["jwt"]);
+      section["token"].written() || section["tokens"].written() || section["jwt"].written();
   if (has_tokens && auth.usable()) {
     diagnostics.push_back({auth.key_place, fmt::format("{} has both tokens and `auth: none`", section.label),
                            "remove one of them"});
   }
-  if (!has_tokens && !is_written(auth) && !is_loopback(listener->host)) {
+  if (!has_tokens && !auth.written() && !is_loopback(listener->host)) {
     diagnostics.push_back({listen.place,
                            fmt::format("{} listens beyond loopback without a token", section.label),
                            "add `token: ${TOKEN}`, or `auth: none` to let in whoever can reach it"});

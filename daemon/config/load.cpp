@@ -26,7 +26,7 @@ Keys file_keys() {
        .keys = broker_keys()},
       {.name = "admin",
        .type = Type::section,
-       .meaning = "Serves `/healthz`, `/readyz` and `/metrics`.",
+       .meaning = "Serves health checks, metrics, and the status page, which shows and replays dead letters.",
        .keys = listener_keys()},
       {.name = "plugins",
        .type = Type::names,
@@ -110,12 +110,10 @@ void read_config(Node root, Purpose purpose, Config& config, Diagnostics& diagno
   KnownBrokers brokers = purpose == Purpose::test ? remove_connections(root, table) : KnownBrokers();
   const Value file = check_values(root, table, config.files, diagnostics);
 
-  for (const Value& broker : file["brokers"].children) {
+  for (const Value& broker : file["brokers"].children)
     brokers.push_back(read_broker(broker, config, diagnostics));
-    if (config.brokers.size() == brokers.size()) config.brokers.back().fingerprint = broker.fingerprint();
-  }
   config.admin = read_listener(file["admin"], diagnostics);
-  config.admin_fingerprint = file["admin"].fingerprint();
+  config.admin_fingerprint = file["admin"].fingerprint() + watch_public_key(config.admin, config.files);
   config.plugin_folders = read_plugin_folders(file["plugins"]);
   config.log_level = static_cast<log::Level>(file["log"]["level"].number);
   config.log_json = file["log"]["format"].text == "json";
@@ -144,7 +142,7 @@ Diagnostics in_file_order(Diagnostics diagnostics) {
   return diagnostics;
 }
 
-std::expected<Config, Diagnostics> check_tree(const Node* root, Purpose purpose, Config config,
+std::expected<Config, Diagnostics> check_tree(const Node* root, Purpose purpose, Config& config,
                                               Diagnostics diagnostics) {
   if (root != nullptr) read_config(*root, purpose, config, diagnostics);
   if (!diagnostics.empty()) return std::unexpected(in_file_order(std::move(diagnostics)));
@@ -163,14 +161,18 @@ const Key& file_key() {
 std::expected<Config, Diagnostics> parse(std::string text, const std::string& path) {
   Diagnostics diagnostics;
   const auto root = read_yaml(std::move(text), path, diagnostics);
-  return check_tree(root.get(), Purpose::run, {}, std::move(diagnostics));
+  Config config;
+  return check_tree(root.get(), Purpose::run, config, std::move(diagnostics));
 }
 
-std::expected<Config, Diagnostics> load(const std::string& path, Purpose purpose) {
+std::expected<Config, Diagnostics> load(const std::string& path, Purpose purpose,
+                                        std::vector<std::string>* files_tried) {
   Config config;
   Diagnostics diagnostics;
   const auto root = read_tree(path, config.files, diagnostics);
-  return check_tree(root.get(), purpose, std::move(config), std::move(diagnostics));
+  auto checked = check_tree(root.get(), purpose, config, std::move(diagnostics));
+  if (files_tried != nullptr) *files_tried = std::move(config.files);
+  return checked;
 }
 
 }  // namespace ackbridge::config

@@ -1,9 +1,6 @@
 // The keys of a queue that is reached over HTTP.
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "config/files.h"
 #include "config/sections.h"
 #include "config/url.h"
 
@@ -23,11 +20,10 @@ Keys remote_keys() {
 
 Remote read_remote(const Value& broker, Diagnostics& diagnostics) {
   const Value& url = broker["url"];
-  const Value& token = broker["token"];
   const Value& ca_file = broker["ca_file"];
   const std::string scheme = scheme_of(url.text);
   Remote remote{.url = scheme + url.text.substr(scheme.size()),
-                .token = token.text,
+                .token = read_token(broker["token"], diagnostics),
                 .queen_api_only = broker["protocol"].text == "queen"};
   while (remote.url.ends_with('/')) remote.url.pop_back();
 
@@ -37,15 +33,10 @@ Remote read_remote(const Value& broker, Diagnostics& diagnostics) {
         {url.place, fmt::format("{} is not of the form `{}://HOST[:PORT][/PREFIX]`", url.label, scheme),
          "credentials go in `token`"});
   }
-  if (std::ranges::any_of(token.text, [](unsigned char byte) { return byte < ' '; })) {
-    diagnostics.push_back({token.place,
-                           fmt::format("{} holds a line break or a control character", token.label),
-                           "use a token that fits in an HTTP header"});
-  }
   if (scheme == "http") {
     refuse_keys(broker, {"ca_file"}, "an `https://` URL", diagnostics);
-  } else if (ca_file.usable()) {
-    remote.ca_file = beside(ca_file.place.file, ca_file.text);
+  } else {
+    remote.ca_file = read_pem_path(ca_file, diagnostics);
   }
   return remote;
 }

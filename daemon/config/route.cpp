@@ -189,7 +189,7 @@ class RouteReader {
     route_.handler = {handler.text, handler.place};
     route_.options = {options.text, options.given ? options.key_place : handler.place};
     if (!options.given) return;
-    if (!handler.given && !handler.faulty) {
+    if (!handler.written()) {
       refuse_keys(section_, {"options"}, "a route with a `handler`", diagnostics_);
     } else if (options.node->kind != Node::Kind::map) {
       report(options.place, fmt::format("{} must be a map", options.label), "write `options: {NAME: VALUE}`");
@@ -224,7 +224,7 @@ class RouteReader {
 
   void check_slots() {
     const Value& handler = section_["handler"];
-    if (!handler.given && !handler.faulty && !section_["out"].faulty && route_.out.empty()) {
+    if (!handler.written() && !section_["out"].faulty && route_.out.empty()) {
       report(route_.place,
              fmt::format("{} has neither a `handler` nor a slot in `out`, so it would discard every message",
                          section_.label),

@@ -107,7 +107,8 @@ Keys route_keys() {
        .max = 1024},
       {.name = "batch",
        .type = Type::integer,
-       .meaning = "The most messages in one read. Nothing waits to fill a batch.",
+       .meaning = "Lowers the most messages in one read from the brokers' own 1,000 to 4,000. Nothing waits "
+                  "to fill a batch.",
        .derived_fallback = "adaptive",
        .min = 1,
        .max = 1'000'000},

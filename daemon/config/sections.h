@@ -15,8 +15,12 @@ namespace ackbridge::config {
 Keys listener_keys();
 // Empty if the section is not given.
 std::optional<Listener> read_listener(const Value& section, Diagnostics& diagnostics);
+// Adds the file of its JWT key, if any, to `files`, and returns what the file holds now, for a fingerprint.
+std::string watch_public_key(const std::optional<Listener>& listener, std::vector<std::string>& files);
 // The host and port of `HOST:PORT`.
 std::optional<Listener> parse_address(std::string_view address);
+// Reports one that an HTTP header cannot carry.
+std::string read_token(const Value& token, Diagnostics& diagnostics);
 // The absolute path; reports a file that cannot be read.
 std::string read_pem_path(const Value& file, Diagnostics& diagnostics);
 
@@ -43,7 +47,7 @@ Keys broker_keys();
 // Adds the broker to `config`, unless a mistake hides its kind.
 KnownBroker read_broker(const Value& broker, Config& config, Diagnostics& diagnostics);
 
-// route_table.cpp and route.cpp
+// route_keys.cpp and route.cpp
 Keys route_keys();
 // One for each stream of its source, all of the same name.
 std::vector<Route> read_route(const Value& route, const KnownBrokers& brokers, Diagnostics& diagnostics);

@@ -1,18 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <cctype>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace ackbridge::config {
+#include "core/lower_case.h"
 
-inline std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
-}
+namespace ackbridge::config {
 
 // The letters added, removed, changed or swapped between two words, whatever their case.
 inline size_t spelling_distance(std::string_view typed, std::string_view known) {

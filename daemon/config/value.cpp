@@ -10,6 +10,7 @@
 #include "config/scalars.h"
 #include "config/secrets.h"
 #include "config/spelling.h"
+#include "config/to_json.h"
 #include "core/json_text.h"
 
 namespace ackbridge::config {
@@ -124,7 +125,7 @@ class Checker {
     for (size_t index = 0; index < key.keys.size(); ++index) {
       const Key& inner = key.keys[index];
       Value& value = section.children[index];
-      if (!inner.required || value.given || value.faulty) continue;
+      if (!inner.required || value.written()) continue;
       value.faulty = true;
       diagnostics_.push_back({section.key_place, fmt::format("{} has no `{}`", section.label, inner.name),
                               fmt::format("add it. {}", inner.meaning)});

@@ -29,6 +29,7 @@ struct Value {
   const Value& operator[](std::string_view key) const;
 
   [[nodiscard]] bool usable() const { return given && !faulty; }
+  [[nodiscard]] bool written() const { return given || faulty; }
   [[nodiscard]] Millis duration() const { return Millis(number); }
   // As the file has it, in backticks.
   [[nodiscard]] std::string quoted() const;

@@ -7,6 +7,28 @@ namespace ackbridge {
 
 bool is_utf8(std::string_view bytes) { return simdjson::validate_utf8(bytes); }
 
+// simdjson checks a number only by converting it, and refuses those that no machine type holds.
+bool is_json_number(std::string_view text) {
+  const auto skip = [&](char one, char other) {
+    const bool found = text.starts_with(one) || text.starts_with(other);
+    text.remove_prefix(found ? 1 : 0);
+    return found;
+  };
+  const auto skip_digits = [&] {
+    const size_t size = text.size();
+    while (!text.empty() && text.front() >= '0' && text.front() <= '9') text.remove_prefix(1);
+    return text.size() < size;
+  };
+  skip('-', '-');
+  if (!skip('0', '0') && !skip_digits()) return false;
+  if (skip('.', '.') && !skip_digits()) return false;
+  if (skip('e', 'E')) {
+    skip('+', '-');
+    if (!skip_digits()) return false;
+  }
+  return text.empty();
+}
+
 void append_json_string(std::string& json, std::string_view text) {
   json += '"';
   size_t plain_from = 0;

@@ -7,6 +7,7 @@
 namespace ackbridge {
 
 [[nodiscard]] bool is_utf8(std::string_view bytes);
+[[nodiscard]] bool is_json_number(std::string_view text);
 
 // Appends `text`, which must be UTF-8, as a quoted JSON string.
 void append_json_string(std::string& json, std::string_view text);

@@ -15,6 +15,8 @@ namespace ackbridge {
 // The largest body that a route carries. A larger one is dead-lettered.
 inline constexpr size_t body_bytes_max = size_t{64} << 20;
 
+inline constexpr std::string_view default_partition = "Default";
+
 // A header, or a field of a stream entry. Both sides are any bytes.
 struct Field {
   std::string_view name;
@@ -80,7 +82,9 @@ struct Batch {
   Arena arena;
   std::shared_ptr<const void> storage;  // Whatever else the source needs kept alive.
 
-  size_t unsettled = 0;  // The route's.
+  // The route's.
+  size_t unsettled = 0;
+  uint64_t origin = 0;  // A hash of the route, its source and the epoch.
 };
 
 struct Output {

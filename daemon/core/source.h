@@ -53,9 +53,9 @@ struct Tenure {
 // Another consumer name that has a permit, or inputs, in the group.
 struct Holder {
   std::string name;
-  bool expired = false;  // Silent for longer than its lease, closed or revoked.
-  bool holds_inputs = false;
-  std::string destination;  // As given to open().
+  bool expired = false;       // Silent for longer than its lease, closed or revoked.
+  bool holds_inputs = false;  // Known only if it has expired.
+  std::string destination;    // As given to open().
 };
 
 struct Backlog {

@@ -103,8 +103,4 @@ Result<Response> Client::send(Call call) {
   return response;
 }
 
-void Client::cancel() {
-  if (state_->client) state_->client->stop();
-}
-
 }  // namespace ackbridge::http

@@ -26,7 +26,7 @@ struct Call {
   Millis wait{0};  // Added to the timeout, for a long poll.
 };
 
-// One keep-alive connection, made when needed. One thread at a time, except for cancel().
+// One keep-alive connection, made when needed. One thread at a time.
 // Any status is a success here. A failure is an `outage`, after which the request may have been carried
 // out, or `config` for a bad URL. A request is never sent twice, and no redirect is followed.
 class Client {
@@ -37,16 +37,10 @@ class Client {
   ~Client();
 
   Result<Response> send(Call call);
-  Result<Response> get(std::string_view target, Millis wait = {}) {
-    return send({.target = target, .wait = wait});
-  }
+  Result<Response> get(std::string_view target) { return send({.target = target}); }
   Result<Response> post(std::string_view target, std::string body) {
     return send({.method = "POST", .target = target, .body = std::move(body)});
   }
-  Result<Response> remove(std::string_view target) { return send({.method = "DELETE", .target = target}); }
-
-  // Makes the request in flight, if there is one, fail now. Any thread.
-  void cancel();
 
  private:
   struct State;

@@ -3,16 +3,11 @@
 #include <arpa/inet.h>
 
 #include <algorithm>
-#include <cctype>
+
+#include "core/lower_case.h"
 
 namespace ackbridge::http {
 namespace {
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return lower;
-}
 
 std::string_view token_of(std::string_view authorization) {
   if (lower_case(authorization.substr(0, 7)) == "bearer ") authorization.remove_prefix(7);

@@ -1,9 +1,5 @@
 #include "http/server.h"
 
-#include <netdb.h>
-#include <netinet/in.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -16,8 +12,10 @@
 #include <thread>
 
 #include "core/log.h"
+#include "http/bind.h"
 #include "http/certificate.h"
 #include "http/guard.h"
+#include "http/process_limits.h"
 #include "http/protocol.h"
 
 namespace ackbridge::http {
@@ -27,84 +25,6 @@ using namespace std::chrono_literals;
 
 // Connections past the limit that are kept just long enough to be told so.
 constexpr size_t refusals_max = 64;
-
-struct Bound {
-  int socket = -1;
-  uint16_t port = 0;
-  bool is_loopback = false;
-};
-
-Bound describe(int socket) {
-  union {
-    sockaddr any;
-    sockaddr_in v4;
-    sockaddr_in6 v6;
-  } address{};
-  socklen_t size = sizeof address;
-  getsockname(socket, &address.any, &size);
-  if (address.any.sa_family == AF_INET) {
-    return {socket, ntohs(address.v4.sin_port), ntohl(address.v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET};
-  }
-  return {socket, ntohs(address.v6.sin6_port), IN6_IS_ADDR_LOOPBACK(&address.v6.sin6_addr) != 0};
-}
-
-// Binds every address of the host, since a client of `localhost` may try either family.
-Result<std::vector<Bound>> bind_listener(const config::Listener& listener) {
-  const auto failure = [&](std::string_view cause) {
-    const std::string host = listener.host.contains(':') ? "[" + listener.host + "]" : listener.host;
-    return fail(Fault::config, "cannot listen on {}:{}: {}", host, listener.port, cause);
-  };
-  const addrinfo hints{.ai_flags = AI_PASSIVE | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  const int code = getaddrinfo(listener.host.c_str(), std::to_string(listener.port).c_str(), &hints, &found);
-  if (code != 0) return failure(gai_strerror(code));
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> addresses(found, freeaddrinfo);
-
-  std::vector<Bound> bound;
-  std::vector<std::string_view> tried;  // A hosts file may list an address twice.
-  int error = 0;
-  for (const addrinfo* address = found; address != nullptr && error != EADDRINUSE;
-       address = address->ai_next) {
-    const std::string_view bytes(reinterpret_cast<const char*>(address->ai_addr), address->ai_addrlen);
-    if (std::ranges::find(tried, bytes) != tried.end()) continue;
-    tried.push_back(bytes);
-    const int socket = ::socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    const int on = 1;
-    // SO_REUSEADDR lets a restart bind at once. SO_REUSEPORT would let two daemons share the port.
-    if (socket >= 0 && setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
-        bind(socket, address->ai_addr, address->ai_addrlen) == 0 && listen(socket, SOMAXCONN) == 0) {
-      bound.push_back(describe(socket));
-    } else {
-      error = errno;
-      if (socket >= 0) close(socket);
-    }
-  }
-  if (error != EADDRINUSE && !bound.empty()) return bound;
-  for (const Bound& each : bound) close(each.socket);
-  return failure(std::system_category().message(error));
-}
-
-// Shells and systemd start a process with 1,024 descriptors, and leave it to ask for the rest.
-size_t connections_allowed(size_t wanted) {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  const rlim_t needed = std::min<rlim_t>(limit.rlim_max, 4 * wanted);
-  if (limit.rlim_cur < needed) {
-    limit.rlim_cur = needed;
-    setrlimit(RLIMIT_NOFILE, &limit);
-    getrlimit(RLIMIT_NOFILE, &limit);
-  }
-  // The brokers need descriptors too.
-  return std::min<size_t>(wanted, limit.rlim_cur / 4 * 3);
-}
-
-// From 6.17, Linux files a process's sleeping threads in four buckets per core, so that every wake-up would
-// walk past the threads of long polls. Older kernels refuse the call, and have no need of it.
-void make_room_for_sleepers() {
-  constexpr int futex_hash = 78;
-  constexpr unsigned long set_slots = 1;
-  prctl(futex_hash, set_slots, 4096UL, 0UL, 0UL);
-}
 
 struct Credentials {
   static Result<Credentials> load(const config::Listener& listener) {
@@ -201,6 +121,10 @@ class ThreadedServer final : public Server {
     Guard guard(listener_, credentials_.tokens, std::ranges::all_of(bound_, &Bound::is_loopback));
     const Screen screen = [&](Request& request) -> std::optional<Response> {
       const Access access = service_.access(request);
+      // Anyone may ask for these, and a body would take memory from those who have a token.
+      if (access == Access::open &&
+          (request.header("Content-Length").value_or("0") != "0" || request.header("Transfer-Encoding")))
+        return error_response(400, "this path takes no body");
       if (has_room) return guard.check(request, access);
       // One answer, and a real one for a health check.
       peer->connection.close_after_response();
@@ -248,6 +172,8 @@ Result<std::unique_ptr<Server>> Server::start(const config::Listener& listener, 
 
 Status Server::check(const config::Listener& listener) {
   RETURN_IF_FAILED(Credentials::load(listener));
+  VALUE_OR_RETURN(bound, bind_listener({.host = listener.host}));
+  for (const Bound& each : bound) close(each.socket);
   return {};
 }
 

@@ -15,7 +15,7 @@ class Server {
  public:
   // Serves from now on. Fails, naming the address, if that cannot be bound. Port 0 takes a free port.
   static Result<std::unique_ptr<Server>> start(const config::Listener& listener, Service service);
-  // Loads the listener's certificate and keys as start() would, and binds nothing.
+  // Fails as start() would, except for a port that is in use.
   static Status check(const config::Listener& listener);
 
   // Stops: closes idle connections at once, and waits for the handlers that are running.

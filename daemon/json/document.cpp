@@ -30,28 +30,6 @@ std::string_view trim_end(std::string_view text) {
   return text;
 }
 
-// simdjson checks a number only by converting it, and refuses those that no machine type holds.
-bool is_number(std::string_view text) {
-  const auto skip = [&](char one, char other) {
-    const bool found = text.starts_with(one) || text.starts_with(other);
-    text.remove_prefix(found ? 1 : 0);
-    return found;
-  };
-  const auto skip_digits = [&] {
-    const size_t size = text.size();
-    while (!text.empty() && text.front() >= '0' && text.front() <= '9') text.remove_prefix(1);
-    return text.size() < size;
-  };
-  skip('-', '-');
-  if (!skip('0', '0') && !skip_digits()) return false;
-  if (skip('.', '.') && !skip_digits()) return false;
-  if (skip('e', 'E')) {
-    skip('+', '-');
-    if (!skip_digits()) return false;
-  }
-  return text.empty();
-}
-
 // The first thing that other notations allow and JSON does not, or nothing. `text` starts at a token.
 std::string_view first_foreign_habit(std::string_view text) {
   bool in_string = false;
@@ -185,7 +163,7 @@ class Walk {
       return value.get_raw_json_string().get(raw) == simdjson::SUCCESS && read_string(token, raw, string);
     }
     const std::string_view word = trim_end(token);
-    return is_number(word) || word == "true" || word == "false" || word == "null";
+    return is_json_number(word) || word == "true" || word == "false" || word == "null";
   }
 
   bool index(ondemand::value& value, Value own, size_t depth) {

@@ -42,6 +42,11 @@ struct Value {
 
   // The first member of that name, or null.
   [[nodiscard]] const Value* find(std::string_view name) const;
+  [[nodiscard]] size_t size() const {
+    size_t count = 0;
+    for (Iterator child = begin(); child != end(); ++child) ++count;
+    return count;
+  }
   [[nodiscard]] Iterator begin() const { return {this + 1}; }
   [[nodiscard]] Iterator end() const { return {this + 1 + descendants}; }
 };

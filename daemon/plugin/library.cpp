@@ -20,7 +20,7 @@ namespace ackbridge::plugin {
 namespace {
 
 constexpr off_t file_bytes_max = off_t{1} << 30;
-constexpr unsigned load_seconds_max = 60;
+constexpr unsigned load_seconds_max = 20;  // The unit's watchdog, which is not fed meanwhile, allows 30.
 
 std::unexpected<Error> system_failure(std::string_view what) {
   return fail(Fault::config, "{}: {}", what, std::generic_category().message(errno));

@@ -1,7 +1,7 @@
 // FastStream's one field: a binary frame, an older JSON form, or a bare body.
+#include "core/big_endian.h"
 #include "core/json_text.h"
 #include "json/base64.h"
-#include "redis/big_endian.h"
 #include "redis/formats.h"
 
 namespace ackbridge::redis {

@@ -24,6 +24,10 @@ Script Group::script_with_lines(std::string_view source) const {
   return call;
 }
 
+std::string Group::consumer(size_t lot) const {
+  return lot == 0 ? "ackbridge:" + name : fmt::format("ackbridge-lot{}:{}", lot, name);
+}
+
 Result<Reply> Group::call(const Command& command, Arena& arena) {
   const std::scoped_lock lock(link_mutex);
   return link.call(command, arena);

@@ -22,6 +22,9 @@ class Group {
   // The same, and those of lua/lines.lua.
   [[nodiscard]] Script script_with_lines(std::string_view source) const;
 
+  // As lua/group.lua names it.
+  [[nodiscard]] std::string consumer(size_t lot) const;
+
   Result<Reply> call(const Command& command, Arena& arena);
   Result<Reply> call(const Script& script, Arena& arena) { return call(script.command(), arena); }
 

@@ -15,28 +15,56 @@ namespace {
 
 // Each command that we use. KEY stands for the key. They are only queued, never run; even so, those on a
 // user's stream have a bad id and could change nothing.
-constexpr std::string_view on_destination =
-    "XADD KEY bad f v,XLEN KEY,XDEL KEY bad,XREVRANGE KEY bad bad,TYPE KEY,EXISTS KEY,XINFO STREAM "
-    "KEY,XSETID KEY bad";
-constexpr std::string_view on_source =
-    "XREADGROUP GROUP g c STREAMS KEY bad,XREAD STREAMS KEY bad,XACK KEY g bad,XCLAIM KEY g c bad "
-    "bad,XPENDING KEY g,"
-    "XRANGE KEY bad bad,XREVRANGE KEY bad bad,XLEN KEY,XDEL KEY bad,TYPE KEY,EXISTS KEY,XINFO STREAM "
-    "KEY,XINFO GROUPS KEY,"
-    "XINFO CONSUMERS KEY g,XGROUP CREATE KEY g bad,XGROUP SETID KEY g bad";
-constexpr std::string_view on_own_key =
-    "XGROUP CREATECONSUMER KEY g c,XGROUP DELCONSUMER KEY g c,EVAL return 1 KEY,XADD KEY * f v,HGET KEY "
-    "f,HGETALL KEY,HEXISTS KEY f,HSET KEY f v,HINCRBY "
-    "KEY f 1,HDEL KEY f,DEL KEY,"
-    "ZADD KEY 0 m,ZREM KEY m,ZCARD KEY,ZSCORE KEY m,ZMSCORE KEY m,ZRANGEBYSCORE KEY 0 0,ZRANGEBYLEX KEY - +,"
-    "ZREVRANGEBYLEX KEY + -,ZREMRANGEBYLEX KEY + -,TIME,WAIT 0 0";
+constexpr std::string_view on_destination[] = {"XADD KEY bad f v",      "XLEN KEY",      "XDEL KEY bad",
+                                               "XREVRANGE KEY bad bad", "TYPE KEY",      "EXISTS KEY",
+                                               "XINFO STREAM KEY",      "XSETID KEY bad"};
+constexpr std::string_view on_source[] = {"XREADGROUP GROUP g c STREAMS KEY bad",
+                                          "XREAD STREAMS KEY bad",
+                                          "XACK KEY g bad",
+                                          "XCLAIM KEY g c bad bad",
+                                          "XPENDING KEY g",
+                                          "XRANGE KEY bad bad",
+                                          "XREVRANGE KEY bad bad",
+                                          "XLEN KEY",
+                                          "XDEL KEY bad",
+                                          "TYPE KEY",
+                                          "EXISTS KEY",
+                                          "XINFO STREAM KEY",
+                                          "XINFO GROUPS KEY",
+                                          "XINFO CONSUMERS KEY g",
+                                          "XGROUP CREATE KEY g bad",
+                                          "XGROUP SETID KEY g bad"};
+constexpr std::string_view on_own_key[] = {"XGROUP CREATECONSUMER KEY g c",
+                                           "XGROUP DELCONSUMER KEY g c",
+                                           "EVAL return 1 KEY",
+                                           "XADD KEY * f v",
+                                           "HGET KEY f",
+                                           "HGETALL KEY",
+                                           "HEXISTS KEY f",
+                                           "HSET KEY f v",
+                                           "HINCRBY KEY f 1",
+                                           "HDEL KEY f",
+                                           "DEL KEY",
+                                           "ZADD KEY 0 m",
+                                           "ZREM KEY m",
+                                           "ZCARD KEY",
+                                           "ZSCORE KEY m",
+                                           "ZMSCORE KEY m",
+                                           "ZRANGEBYSCORE KEY 0 0",
+                                           "ZRANGEBYLEX KEY - +",
+                                           "ZREVRANGEBYLEX KEY + -",
+                                           "ZREMRANGEBYLEX KEY + -",
+                                           "TIME",
+                                           "WAIT 0 0"};
+
+using Commands = std::span<const std::string_view>;
 
 class Inspection {
  public:
   explicit Inspection(std::shared_ptr<Server> server) : server_(std::move(server)) {}
 
   // `own_prefix` is that of the keys that we keep for this stream.
-  Status check_stream(const std::string& stream, std::string_view commands, const std::string& own_prefix) {
+  Status check_stream(const std::string& stream, Commands commands, const std::string& own_prefix) {
     Link link(server_, stream, Link::Kind::roaming);
     RETURN_IF_FAILED(check_settings(link));
     Arena arena;
@@ -72,7 +100,7 @@ class Inspection {
  private:
   struct Use {
     std::string key;
-    std::string_view commands;
+    Commands commands;
   };
 
   // The server checks privileges as it queues a transaction's commands. The link is of no use afterwards.
@@ -89,8 +117,7 @@ class Inspection {
     std::string request = begin;
     std::vector<std::pair<std::string_view, std::string_view>> asked;  // Keys and commands' names.
     for (const auto& [key, commands] : uses) {
-      for (const auto part : std::views::split(commands, ',')) {
-        const std::string_view text(part);
+      for (const std::string_view text : commands) {
         Command command;
         for (const auto word : std::views::split(text, ' ')) {
           command.add(std::string_view(word) == "KEY" ? key : std::string_view(word));
@@ -131,8 +158,8 @@ Result<std::vector<Finding>> inspect(const std::shared_ptr<Server>& server, cons
     RETURN_IF_FAILED(inspection.check_settings(link));
   } else {
     const std::string prefix = key_prefix(subscription->name, subscription->group);
-    const std::string commands =
-        std::string(on_source) + (subscription->trim_consumed ? ",XTRIM KEY MINID bad" : "");
+    std::vector commands(std::begin(on_source), std::end(on_source));
+    if (subscription->trim_consumed) commands.emplace_back("XTRIM KEY MINID bad");
     RETURN_IF_FAILED(inspection.check_stream(subscription->name, commands, prefix));
     RETURN_IF_FAILED(inspection.check_stream(subscription->dead_letter_stream, on_destination, prefix));
   }

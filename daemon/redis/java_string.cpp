@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "redis/big_endian.h"
+#include "core/big_endian.h"
 
 namespace ackbridge::redis {
 namespace {

@@ -137,8 +137,7 @@ Status write_fields(const Output& output, Writing& writing) {
     return fail(Fault::rejected, "`format: fields` needs a body that is a JSON object{}",
                 document ? "" : ": " + document.error().message);
   }
-  size_t count = 0;
-  for ([[maybe_unused]] const json::Value& member : document->root()) ++count;
+  const size_t count = document->root().size();
   if (count == 0) return fail(Fault::rejected, "the body is `{{}}`, and a stream entry needs a field");
   writing.begin(count + output.message.headers.size());
   Arena arena;

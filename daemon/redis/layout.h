@@ -1,4 +1,4 @@
-// How a stream entry holds a body and headers. docs/redis.md shows each layout.
+// How a stream entry holds a body and headers. docs/layouts.md shows each layout.
 #pragma once
 
 #include <memory>

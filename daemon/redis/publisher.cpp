@@ -26,7 +26,8 @@ class StreamPublisher final : public Publisher {
         return explain_refusal(channel->link, replies[0], destinations_[slot].name);
     } else {
       channel->transaction.add(outputs);
-      RETURN_IF_FAILED(channel->transaction.commit(channel->link, {lua::publish, Command(channel->ledger)}));
+      RETURN_IF_FAILED(
+          channel->transaction.commit(channel->link, {lua::publish, Command(channel->guard_key)}));
     }
     RETURN_IF_FAILED(channel->link.confirm());
     const std::scoped_lock lock(mutex_);
@@ -38,11 +39,11 @@ class StreamPublisher final : public Publisher {
   // Each slot has its own, because in a cluster their streams may be on different servers.
   struct Channel {
     Channel(const StreamPublisher& publisher, const std::string& stream)
-        : ledger(key_prefix(stream) + "guard"),
+        : guard_key(key_prefix(stream) + "guard"),
           link(publisher.server_, stream, Link::Kind::roaming),
-          transaction(publisher.destinations_, ledger) {}
+          transaction(publisher.destinations_, guard_key) {}
 
-    std::string ledger;
+    std::string guard_key;
     Link link;
     Transaction transaction;
   };

@@ -117,9 +117,8 @@ Result<Reply> Reader::take_new(size_t count_max, size_t lot, Arena& arena) {
   const bool was_watching = is_watching_;
   std::string request;
   if (was_watching) {
-    const std::string prefix = lot == 0 ? "ackbridge:" : fmt::format("ackbridge-lot{}:", lot);
     for (const Command& command : {Command("MULTI"), group_.script(lua::audit).command(),
-                                   Command("XREADGROUP", "GROUP", subscription.group, prefix + group_.name,
+                                   Command("XREADGROUP", "GROUP", subscription.group, group_.consumer(lot),
                                            "COUNT", count_max, "STREAMS", subscription.name, ">"),
                                    Command("EXEC")}) {
       request += command.bytes();

@@ -83,14 +83,6 @@ class Reply {
 
   Reply operator[](size_t index) const { return index < elements().size() ? elements()[index] : Reply(); }
 
-  // The value of `name` in a list of names and values.
-  [[nodiscard]] Reply find(std::string_view name) const {
-    for (size_t at = 0; at + 1 < elements().size(); at += 2) {
-      if ((*this)[at].text() == name) return (*this)[at + 1];
-    }
-    return {};
-  }
-
   // Whether it is an error whose first word is `code`.
   [[nodiscard]] bool is_error(std::string_view code) const {
     return is(Type::error) && text().substr(0, text().find(' ')) == code;

@@ -19,7 +19,6 @@ class Server {
   Server(std::string name, config::Redis settings);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const config::Redis& settings() const { return settings_; }
   [[nodiscard]] std::string address() const;
   [[nodiscard]] bool is_cluster() const { return settings_.topology == config::Redis::Topology::cluster; }
 

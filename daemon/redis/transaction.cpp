@@ -6,7 +6,8 @@
 
 namespace ackbridge::redis {
 
-Transaction::Transaction(const Destinations& destinations, std::string ledger) : ledger_(std::move(ledger)) {
+Transaction::Transaction(const Destinations& destinations, std::string guard_key)
+    : guard_key_(std::move(guard_key)) {
   for (const Destination& destination : destinations) {
     const auto known = std::ranges::find(streams_, destination.name, &Stream::key);
     stream_of_slot_.push_back(known - streams_.begin());
@@ -30,7 +31,7 @@ Status Transaction::commit(Link& link, Script closing) {
 }
 
 Status Transaction::send(Link& link, Script& closing) {
-  Script opening{lua::guard_open, Command(ledger_)};
+  Script opening{lua::guard_open, Command(guard_key_)};
   for (Stream& stream : streams_) {
     if (stream.count == 0) continue;
     if (!stream.is_vetted) RETURN_IF_FAILED(vet_stream(link, stream.key));

@@ -14,8 +14,8 @@ namespace ackbridge::redis {
 // One thread at a time.
 class Transaction {
  public:
-  // `ledger` is a hash in which the guard may keep a field while the transaction runs.
-  Transaction(const Destinations& destinations, std::string ledger);
+  // `guard_key` is a hash in which the guard may keep a field while the transaction runs.
+  Transaction(const Destinations& destinations, std::string guard_key);
 
   // The outputs must live until commit().
   void add(const Outbox& outputs);
@@ -32,7 +32,7 @@ class Transaction {
 
   Status send(Link& link, Script& closing);
 
-  std::string ledger_;
+  std::string guard_key_;
   std::vector<Stream> streams_;
   std::vector<uint32_t> stream_of_slot_;  // Several slots may name one stream.
   std::vector<uint32_t> order_;           // Each XADD's stream.

@@ -119,12 +119,13 @@ bool Crew::wait_for_work(Lock& lock) {
 
 void Crew::deposit(Tray& finished) {
   const bool was_empty = trays_.empty();
+  const size_t trays_before = trays_.size();
   if (!finished.verdicts.empty()) {
     finished_ += finished.verdicts.size();
     output_bytes_ += finished.outputs.bytes().size();
     if (was_empty || is_full(*trays_.back()) ||
         trays_.back()->verdicts.size() + finished.verdicts.size() > batch_max_ ||
-        trays_.back()->outputs.bytes().size() + finished.outputs.bytes().size() > read_bytes_max) {
+        trays_.back()->outputs.bytes().size() + finished.outputs.bytes().size() > batch_bytes_max) {
       trays_.push_back(spare_tray());
     }
     Tray& tray = *trays_.back();
@@ -136,7 +137,8 @@ void Crew::deposit(Tray& finished) {
     }
     finished.clear();
   }
-  if (was_empty || is_resting() || is_full(*trays_.back())) for_committer_.notify_one();
+  if (was_empty || trays_.size() > trays_before || is_resting() || is_full(*trays_.back()))
+    for_committer_.notify_one();
 }
 
 std::unique_ptr<Tray> Crew::spare_tray() {
@@ -167,7 +169,7 @@ bool Crew::can_start() const { return !halted_ && agenda_.has_ready() && output_
 
 bool Crew::is_full(const Tray& tray) const {
   return tray.verdicts.size() >= batch_max_ || tray.outputs.size() >= 4 * batch_max_ ||
-         tray.outputs.bytes().size() >= read_bytes_max;
+         tray.outputs.bytes().size() >= batch_bytes_max;
 }
 
 size_t Crew::demand(Millis wait) {
@@ -185,7 +187,8 @@ void Crew::admit(std::unique_ptr<Batch> batch) {
   batches_.emplace(&admitted, std::move(batch));
   input_bytes_ += admitted.bytes;
   // Not every broker can bound a read in bytes, so the count follows the sizes seen.
-  read_count_max_ = std::clamp(read_bytes_max / (admitted.bytes / count + 1), size_t{1}, read_count_max_ * 8);
+  read_count_max_ =
+      std::clamp(batch_bytes_max / (admitted.bytes / count + 1), size_t{1}, read_count_max_ * 8);
   if (!forwarder_) {
     for (Input& input : admitted.inputs) agenda_.add(input);
     for_workers_.notify_one();
@@ -193,7 +196,7 @@ void Crew::admit(std::unique_ptr<Batch> batch) {
   }
 
   // In slices, so that a read of unexpectedly large messages does not become one huge commit.
-  const size_t slice = std::max<size_t>(count / (admitted.bytes / (2 * read_bytes_max) + 1), 1);
+  const size_t slice = std::max<size_t>(count / (admitted.bytes / (2 * batch_bytes_max) + 1), 1);
   for (size_t first = 0; first < count && !halted_; first += slice) {
     ++running_;
     lock.unlock();
@@ -239,7 +242,7 @@ void Crew::release(std::unique_ptr<Tray> tray) {
   const size_t tray_bytes = tray->outputs.bytes().size();
   output_bytes_ -= tray_bytes;
   tray->clear();
-  if (spare_trays_.size() < 4 && tray_bytes < read_bytes_max) spare_trays_.push_back(std::move(tray));
+  if (spare_trays_.size() < 4 && tray_bytes < batch_bytes_max) spare_trays_.push_back(std::move(tray));
   if (workers_wait) for_workers_.notify_one();
   if (has_room()) for_reader_.notify_one();
 }
@@ -301,7 +304,7 @@ bool Crew::watch_calls() {
     }
     has_slow_call_ = true;
     if (now - desk.watched_since > limit) {
-      incidents::note_hang(plan_.source, desk.call);
+      incidents::note_hang(desk.call);
       any = true;
     }
   }

@@ -57,7 +57,7 @@ class Crew {
   // past its timeout. Whether there is such an incident.
   bool watch_calls();
 
-  static constexpr size_t read_bytes_max = size_t{2} << 20;
+  static constexpr size_t batch_bytes_max = size_t{2} << 20;  // Of a read, and of a commit.
 
  private:
   using Lock = std::unique_lock<std::mutex>;

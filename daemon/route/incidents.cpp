@@ -29,13 +29,13 @@ constexpr int hang = -1;
 constexpr int called_exit = -2;
 
 struct Note {
-  uint64_t route;
+  uint64_t origin;
   Position position;
   uint32_t failures;  // Ties the note to one run: once that failure is stored, the note matches no more.
   int16_t cause;
   int16_t alone;
 
-  [[nodiscard]] auto subject() const { return std::tuple(route, position, failures); }
+  [[nodiscard]] auto subject() const { return std::tuple(origin, position, failures); }
 };
 
 int notes_file = -1;
@@ -43,18 +43,12 @@ char** program_arguments = nullptr;
 std::array<char, PATH_MAX> program_path{};
 std::vector<Note> inherited;  // By subject.
 
-thread_local const Subscription* blamed_route = nullptr;
 thread_local std::span<const Input* const> blamed_inputs;
 
-uint64_t hash_of(const Subscription& route) {
-  return XXH3_64bits_withSeed(route.route.data(), route.route.size(),
-                              XXH3_64bits(route.name.data(), route.name.size()));
-}
-
 // Safe in a signal handler.
-void write_notes(const Subscription& route, std::span<const Input* const> inputs, int cause) {
+void write_notes(std::span<const Input* const> inputs, int cause) {
   for (const Input* input : inputs) {
-    const Note note{hash_of(route), input->position, input->failures, static_cast<int16_t>(cause),
+    const Note note{input->batch->origin, input->position, input->failures, static_cast<int16_t>(cause),
                     static_cast<int16_t>(inputs.size() == 1)};
     std::ignore = write(notes_file, &note, sizeof note);
   }
@@ -62,7 +56,7 @@ void write_notes(const Subscription& route, std::span<const Input* const> inputs
 
 void restart_if_blamed(int cause) {
   if (blamed_inputs.empty()) return;
-  write_notes(*blamed_route, blamed_inputs, cause);
+  write_notes(blamed_inputs, cause);
   restart();
 }
 
@@ -120,12 +114,17 @@ void restart() {
   _exit(EXIT_FAILURE);
 }
 
-void mark(const Subscription& route, Batch& batch) {
+uint64_t origin_of(const Subscription& route, std::string_view epoch) {
+  const std::string subject = fmt::format("{}\n{}\n{}", route.route, route.name, epoch);
+  return XXH3_64bits(subject.data(), subject.size());
+}
+
+void mark(Batch& batch, uint64_t origin) {
+  batch.origin = origin;
   if (inherited.empty()) return;
-  const uint64_t route_hash = hash_of(route);
   for (Input& input : batch.inputs) {
-    const auto notes = std::ranges::equal_range(
-        inherited, std::tuple(route_hash, input.position, input.failures), {}, &Note::subject);
+    const auto notes = std::ranges::equal_range(inherited, std::tuple(origin, input.position, input.failures),
+                                                {}, &Note::subject);
     if (notes.empty() || input.precedent != nullptr) continue;
     const Note& last = notes.back();
     Precedent& precedent = batch.arena.make<Precedent>(1).front();
@@ -135,14 +134,9 @@ void mark(const Subscription& route, Batch& batch) {
   }
 }
 
-void note_hang(const Subscription& route, std::span<const Input* const> inputs) {
-  write_notes(route, inputs, hang);
-}
+void note_hang(std::span<const Input* const> inputs) { write_notes(inputs, hang); }
 
-Blame::Blame(const Subscription& route, std::span<const Input* const> inputs) {
-  blamed_route = &route;
-  blamed_inputs = inputs;
-}
+Blame::Blame(std::span<const Input* const> inputs) { blamed_inputs = inputs; }
 
 Blame::~Blame() { blamed_inputs = {}; }
 

@@ -16,15 +16,17 @@ bool install(char** arguments);
 // Starts this program anew, with the same arguments.
 [[noreturn]] void restart();
 
-// Sets the precedent of each input whose last run was noted.
-void mark(const Subscription& route, Batch& batch);
+// With the epoch in it, a note does not meet the same position again after a replay.
+[[nodiscard]] uint64_t origin_of(const Subscription& route, std::string_view epoch);
+// Sets the batch's origin, and the precedent of each input whose last run was noted.
+void mark(Batch& batch, uint64_t origin);
 
-void note_hang(const Subscription& route, std::span<const Input* const> inputs);
+void note_hang(std::span<const Input* const> inputs);
 
 // While one exists, a fatal signal or exit() on this thread is blamed on `inputs`.
 class Blame {
  public:
-  Blame(const Subscription& route, std::span<const Input* const> inputs);
+  explicit Blame(std::span<const Input* const> inputs);
   ~Blame();
   Blame(const Blame&) = delete;
   Blame& operator=(const Blame&) = delete;

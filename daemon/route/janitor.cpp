@@ -2,9 +2,15 @@
 
 #include <algorithm>
 
-#include "route/ledger.h"
+#include "route/open_receipts.h"
 
 namespace ackbridge::route {
+namespace {
+
+// A remote queue forgets a sink that is silent for two minutes.
+constexpr Millis sweep_interval_max{30'000};
+
+}  // namespace
 
 Janitor::Janitor(Source& source, Sink& sink, std::string own_name, Millis grace,
                  std::set<std::string>& former_epochs)
@@ -17,7 +23,7 @@ Janitor::Janitor(Source& source, Sink& sink, std::string own_name, Millis grace,
 Status Janitor::sweep() {
   const auto now = Clock::now();
   if (now < next_sweep_) return {};
-  next_sweep_ = now + grace_ / 12;
+  next_sweep_ = now + std::min(grace_ / 12, sweep_interval_max);
   VALUE_OR_RETURN(marks, observe());
 
   std::optional<Marks> aged;
@@ -25,7 +31,8 @@ Status Janitor::sweep() {
     aged = std::move(sightings_.front().marks);
   }
   if (aged) RETURN_IF_FAILED(discard(*aged, marks));
-  sightings_.push_back({Clock::now(), std::move(marks)});
+  if (sightings_.empty() || now - sightings_.back().time >= grace_ / 24)
+    sightings_.push_back({Clock::now(), std::move(marks)});
   return {};
 }
 

@@ -1,10 +1,10 @@
-#include "route/ledger.h"
+#include "route/open_receipts.h"
 
 #include <algorithm>
 
 namespace ackbridge::route {
 
-Status Ledger::load(Source& source, Sink& sink, std::string_view own_name) {
+Status OpenReceipts::load(Source& source, Sink& sink, std::string_view own_name) {
   entries_.clear();
   reasons_.clear();
   VALUE_OR_RETURN(signers, sink.signers());
@@ -26,7 +26,7 @@ Status Ledger::load(Source& source, Sink& sink, std::string_view own_name) {
   return {};
 }
 
-void Ledger::mark(Batch& batch) const {
+void OpenReceipts::mark(Batch& batch) const {
   if (entries_.empty()) return;
   for (Input& input : batch.inputs) {
     if (entries_.back().position < input.position) continue;

@@ -10,7 +10,7 @@ namespace ackbridge::route {
 
 // The inputs of the open receipts: stored at the destination, but maybe not acknowledged at the source.
 // A receipt is open while its number is above the progress that the source holds for its name.
-class Ledger {
+class OpenReceipts {
  public:
   // Call it after revoking, so that no commit can come later. Leaves out the receipts of `own_name`.
   Status load(Source& source, Sink& sink, std::string_view own_name);

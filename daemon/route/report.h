@@ -12,11 +12,11 @@
 
 namespace ackbridge::route {
 
-// In order of how much attention it needs.
-enum class State { running, standby, paused, stopped, starting, waiting };
+// A route of several parts is in the last of their states.
+enum class State { paused, standby, running, stopped, starting, waiting };
 
 constexpr std::string_view name_of(State state) {
-  constexpr std::array names{"running", "standby", "paused", "stopped", "starting", "waiting"};
+  constexpr std::array names{"paused", "standby", "running", "stopped", "starting", "waiting"};
   return names[std::to_underlying(state)];
 }
 
@@ -48,7 +48,7 @@ struct Report {
   Histogram commit_seconds;
   Clock::time_point alive_at = Clock::now();  // When it last read, settled, waited on purpose or failed.
 
-  [[nodiscard]] bool ready() const { return state <= State::paused; }
+  [[nodiscard]] bool ready() const { return state <= State::running; }
 };
 
 // A report that several threads keep up to date.

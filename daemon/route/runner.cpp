@@ -105,7 +105,7 @@ Status Runner::handle(std::span<const Input* const> inputs, Tray& tray) {
     outcomes_.assign(running_.size(), {});
     if (published_.size() < running_.size()) published_.resize(running_.size());
     discard();
-    const incidents::Blame blame(plan_.source, running_);
+    const incidents::Blame blame(running_);
     const auto started = Clock::now();
     worker_->handle(running_, outcomes_, *this);
     elapsed_ = Clock::now() - started;
@@ -192,7 +192,7 @@ Status Runner::encode(const Input& input, Output output, Outbox& outbox) {
   } else if (output.partition.empty()) {
     output.partition = input.key;
   }
-  if (slot.partitioned && output.partition.empty()) output.partition = "Default";
+  if (slot.partitioned && output.partition.empty()) output.partition = default_partition;
 
   if (const Status added = outbox.add(output, *outlets_.encoders[output.slot]); !added)
     return refuse(added.error());

@@ -45,7 +45,7 @@ Status Session::run() {
 
   Status status = stand_by();
   if (status && sink_ && !is_ending()) status = open_sink(tenure);
-  if (status) status = read(committer);
+  if (status) status = read(committer, incidents::origin_of(plan_.source, tenure.epoch));
   if (status) crew_.wait_until_started(drain_time);
   crew_.halt(status ? std::nullopt : std::optional(status.error()));
   committer.join();
@@ -90,7 +90,7 @@ Status Session::stand_by() {
   return {};
 }
 
-Status Session::read(const Committer& committer) {
+Status Session::read(const Committer& committer, uint64_t origin) {
   Clock::time_point next_takeover;
   bool is_first = true;
   bool announced = false;
@@ -116,12 +116,12 @@ Status Session::read(const Committer& committer) {
     const size_t count = crew_.demand(read_wait);
     if (count == 0) continue;
     VALUE_OR_RETURN(batch,
-                    source_->read(count, Crew::read_bytes_max, announced ? read_wait : read_wait / 10));
+                    source_->read(count, Crew::batch_bytes_max, announced ? read_wait : read_wait / 10));
     scoreboard_.show_life();
     was_idle = batch->inputs.empty() && crew_.is_empty();
     if (batch->inputs.empty()) continue;
-    ledger_.mark(*batch);
-    incidents::mark(plan_.source, *batch);
+    open_receipts_.mark(*batch);
+    incidents::mark(*batch, origin);
     crew_.admit(std::move(batch));
   }
   return {};
@@ -132,7 +132,7 @@ Status Session::take_over(bool is_first) {
   VALUE_OR_RETURN(adopted, takeover_.adopt_dead());
   if (adopted) scoreboard_.update([](Report& report) { ++report.takeovers; });
   // At first even with nobody to take over from: a source that failed over may deliver stored inputs as new.
-  if (sink_ && (adopted || is_first)) return ledger_.load(*source_, *sink_, name_.text());
+  if (sink_ && (adopted || is_first)) return open_receipts_.load(*source_, *sink_, name_.text());
   return {};
 }
 

@@ -6,7 +6,7 @@
 #include "route/committer.h"
 #include "route/consumer_name.h"
 #include "route/janitor.h"
-#include "route/ledger.h"
+#include "route/open_receipts.h"
 #include "route/takeover.h"
 
 namespace ackbridge::route {
@@ -33,7 +33,7 @@ class Session {
  private:
   Status open_sink(const Tenure& tenure);
   Status stand_by();
-  Status read(const Committer& committer);
+  Status read(const Committer& committer, uint64_t origin);
   Status take_over(bool is_first);
   Status close();
 
@@ -53,7 +53,7 @@ class Session {
   std::unique_ptr<Source> source_;
   std::unique_ptr<Sink> sink_;
   Takeover takeover_;
-  Ledger ledger_;
+  OpenReceipts open_receipts_;
   std::optional<Janitor> janitor_;  // Once the sink is open.
   std::mutex control_;              // Held for the calls that the reader and the keeper share.
   Clock::time_point next_survey_;

@@ -17,7 +17,7 @@ struct Takeover {
   // Revokes the dead holders at the source, which frees a keyed stream's lock. Whether there were any.
   Result<bool> revoke_dead();
   // Fences the dead holders on both sides and adopts their inputs. If there were any, as the result
-  // tells, the ledger must be loaded before the next read.
+  // tells, the open receipts must be loaded before the next read.
   Result<bool> adopt_dead();
 
  private:

@@ -89,13 +89,7 @@ void PostgresServer::start() {
   }
 }
 
-void PostgresServer::stop() { process_->stop(SIGINT); }
 void PostgresServer::crash() { process_->stop(SIGQUIT); }
-
-void PostgresServer::restart() {
-  stop();
-  start();
-}
 
 std::string PostgresServer::create_database() {
   auto name = fmt::format("test{}", ++databases_);

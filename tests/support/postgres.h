@@ -44,10 +44,8 @@ class PostgresServer {
 
   // On the same port and data. Returns when it takes connections.
   void start();
-  void stop();
   // Ends it without a checkpoint, so that start() has to recover from the log.
   void crash();
-  void restart();
 
   // Makes an empty database, and returns its name. Any thread.
   std::string create_database();

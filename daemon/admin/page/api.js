@@ -7,7 +7,8 @@
  *   source: Endpoint & {group: string}, handler: string | null, workers: number,
  *   out: (Endpoint & {slot: string, policy: string})[]}} Route
  * @typedef {{name: string, address: string, connected: boolean, last_error: string | null}} Broker
- * @typedef {{version: string, reload_error: string | null, brokers: Broker[], routes: Route[]}} Status
+ * @typedef {{version: string, reload_error: string | null, listener_error: string | null,
+ *   brokers: Broker[], routes: Route[]}} Status
  * @typedef {string | {base64: string}} Bytes
  * @typedef {{id: string, reason: string, attempts: number, message: {id: string, partition: string | null,
  *   time: string, headers: Record<string, Bytes>, size: number, body: Bytes}}} DeadLetter
@@ -17,7 +18,8 @@ export class TokenRefused extends Error {}
 
 /** @param {string} token */
 export function setToken(token) {
-  sessionStorage.setItem("token", token);
+  // A header takes bytes: any other character would make every request throw.
+  sessionStorage.setItem("token", String.fromCharCode(...new TextEncoder().encode(token)));
 }
 
 /**

@@ -9,7 +9,7 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 let cards = new Map();
 
 /** @param {import("./api.js").Status} daemon */
-function show({ version, brokers, routes, reload_error }) {
+function show({ version, brokers, routes, reload_error, listener_error }) {
   showText(byId("version"), version);
   byId("brokers").replaceChildren(
     ...brokers.map(({ name, address, connected }) =>
@@ -19,6 +19,7 @@ function show({ version, brokers, routes, reload_error }) {
   const problems = brokers.filter((broker) => !broker.connected).map((broker) => broker.last_error);
   if (reload_error)
     problems.push(`The last reload failed, so the earlier routes still run.\n${reload_error}`);
+  if (listener_error) problems.push(listener_error);
   showText(byId("notice"), problems.join("\n"));
 
   const before = JSON.stringify([...cards.keys()]);

@@ -1,6 +1,6 @@
 #include "queue/api/call.h"
 
-#include <ctime>
+#include <fmt/chrono.h>
 
 #include "core/json_text.h"
 
@@ -13,11 +13,8 @@ std::string json_string(std::string_view text) {
 }
 
 std::string json_time(Timestamp time) {
-  const std::time_t seconds = time / 1'000'000;
-  std::tm utc{};
-  gmtime_r(&seconds, &utc);
-  return fmt::format(R"("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:06}Z")", utc.tm_year + 1900, utc.tm_mon + 1,
-                     utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec, time % 1'000'000);
+  using std::chrono::microseconds;
+  return fmt::format(R"("{:%FT%TZ}")", std::chrono::sys_time<microseconds>(microseconds(time)));
 }
 
 void append_number(std::string& json, int64_t number) {

@@ -29,7 +29,7 @@ struct Call {
   std::array<std::string_view, 3> names;  // The path's segments that stand for a `*` of the route.
 };
 
-// A `rejected` error becomes a 400, and any other a 500.
+// A `rejected` error becomes a 400, and any other a 500, or a 503 for a push.
 using Reply = Result<http::Response>;
 
 // `text` as a JSON string. Bytes that are not UTF-8 are spelled out.

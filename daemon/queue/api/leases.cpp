@@ -14,14 +14,14 @@ namespace {
 constexpr Millis wait_max = std::chrono::years(1);
 
 // One of the listener's places for long polls, if one is wanted and free.
-class Place {
+class LongPoll {
  public:
-  Place(Activity& activity, bool is_wanted) : activity_(activity), is_wanted_(is_wanted) {
+  LongPoll(Activity& activity, bool is_wanted) : activity_(activity), is_wanted_(is_wanted) {
     is_refused_ = is_wanted_ && ++activity_.long_polls > activity_.long_polls_max;
   }
-  Place(const Place&) = delete;
-  Place& operator=(const Place&) = delete;
-  ~Place() {
+  LongPoll(const LongPoll&) = delete;
+  LongPoll& operator=(const LongPoll&) = delete;
+  ~LongPoll() {
     if (is_wanted_) --activity_.long_polls;
   }
 
@@ -109,7 +109,7 @@ Reply pop(const Call& call, PopRequest request) {
     return http::Response{
         .status = 400, .body = read.error().message, .content_type = "text/plain; charset=utf-8"};
   }
-  const Place place(call.activity, request.wait > Millis(0));
+  const LongPoll place(call.activity, request.wait > Millis(0));
   if (place.is_refused()) request.wait = {};
   VALUE_OR_RETURN(popped, call.store.pop(request));
   if (popped.partitions.empty()) {

@@ -10,12 +10,6 @@
 namespace ackbridge::queue {
 namespace {
 
-size_t count_children(const json::Value& value) {
-  size_t count = 0;
-  for ([[maybe_unused]] const json::Value& child : value) ++count;
-  return count;
-}
-
 std::string_view join(std::initializer_list<std::string_view> parts, Arena& arena) {
   size_t size = 0;
   for (const std::string_view part : parts) size += part.size();
@@ -30,12 +24,12 @@ std::optional<std::span<const Field>> decode_headers(std::string_view text, Aren
   if (!document) return std::nullopt;
   const json::Value& headers = document->root();
   if (!headers.is_object() && !headers.is_array()) return std::nullopt;
-  const std::span<Field> fields = arena.make<Field>(count_children(headers));
+  const std::span<Field> fields = arena.make<Field>(headers.size());
   auto field = fields.begin();
   for (const json::Value& header : headers) {
     if (headers.is_object()) {
       *field++ = {arena.copy(header.key), json::bytes_of(header, arena)};
-    } else if (header.is_array() && count_children(header) == 2) {
+    } else if (header.is_array() && header.size() == 2) {
       auto part = header.begin();
       field->name = json::bytes_of(*part, arena);
       ++part;

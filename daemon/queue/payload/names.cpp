@@ -42,17 +42,18 @@ Status check_id(std::string_view what, std::string_view id) {
   return check_characters(what, id);
 }
 
+Status check_subscription(const Subscription& subscription) {
+  RETURN_IF_FAILED(check_name("queue", subscription.name));
+  return check_name("group", subscription.group);
+}
+
 std::vector<Finding> check_names(const Subscription* subscription, const Destinations& destinations) {
   std::vector<Finding> findings;
-  const auto check = [&](std::string_view what, std::string_view name) {
-    if (const Status named = check_name(what, name); !named)
-      findings.push_back({true, named.error().message});
+  const auto report = [&](const Status& named) {
+    if (!named) findings.push_back({true, named.error().message});
   };
-  if (subscription != nullptr) {
-    check("queue", subscription->name);
-    check("group", subscription->group);
-  }
-  for (const Destination& destination : destinations) check("queue", destination.name);
+  if (subscription != nullptr) report(check_subscription(*subscription));
+  for (const Destination& destination : destinations) report(check_name("queue", destination.name));
   return findings;
 }
 

@@ -14,6 +14,7 @@ inline constexpr size_t id_bytes_max = 65'535;
 Status check_name(std::string_view what, std::string_view name);
 // The same, but longer.
 Status check_id(std::string_view what, std::string_view id);
+Status check_subscription(const Subscription& subscription);
 // The queues and group of a route, as Broker::inspect() reports them.
 std::vector<Finding> check_names(const Subscription* subscription, const Destinations& destinations);
 

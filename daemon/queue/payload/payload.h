@@ -27,4 +27,9 @@ std::unique_ptr<Encoder> make_payload_encoder();
 // A payload that is in none of the forms above is the body as it is, so this cannot fail.
 [[nodiscard]] Message decode_payload(std::string_view payload, Arena& arena);
 
+// Without `needs_body`, only `payload` is set.
+inline Message message_of(std::string_view payload, bool needs_body, Arena& arena) {
+  return needs_body ? decode_payload(payload, arena) : Message{.payload = payload};
+}
+
 }  // namespace ackbridge::queue

@@ -30,8 +30,9 @@ class Caller {
                                                        printable(response.body)));
     }
     VALUE_OR_RETURN(error, unpack<Error>(response.body));
-    return link_->failure(error.fault == Fault::fenced ? Fault::fenced : Fault::outage,
-                          printable(error.message, 1000));
+    const bool is_ours =
+        error.fault == Fault::fenced || (error.fault == Fault::rejected && side_ == "console");
+    return link_->failure(is_ours ? error.fault : Fault::outage, printable(error.message, 1000));
   }
 
   template <class T = void, class... Arguments>
@@ -109,8 +110,7 @@ class BridgeSource final : public Source {
       }
       ++delivered_;
       input = {
-          .message = subscription_.needs_body ? decode_payload(wire.payload, batch->arena)
-                                              : Message{.payload = wire.payload},
+          .message = message_of(wire.payload, subscription_.needs_body, batch->arena),
           .id = wire.id,
           .key = wire.partition.empty() ? line->first_input->key : wire.partition,
           .position = wire.position,

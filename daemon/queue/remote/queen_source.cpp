@@ -8,7 +8,9 @@
 
 #include "core/json_builder.h"
 #include "queue/payload/payload.h"
+#include "queue/remote/queen_lock.h"
 #include "queue/remote/queen_register.h"
+#include "queue/remote/queen_run.h"
 
 namespace ackbridge::queue::remote {
 namespace {
@@ -20,39 +22,7 @@ constexpr size_t pop_partitions_min = 16;
 constexpr Millis busy_wait = 100ms;  // A retry may fall due while a pop waits.
 constexpr Millis depth_interval = 5s;
 
-// The leased messages of one partition.
-struct Run : Line {
-  std::span<const queen::Delivery> deliveries;
-  std::shared_ptr<const void> storage;
-  size_t unsettled = 0;
-  size_t finished = 0;  // So many at the front are done here,
-  size_t acked = 0;     // and so many at the server.
-  uint64_t first_unacked_receipt = 0;
-  std::optional<std::string> dead_reason;  // Of the one after the finished.
-  std::optional<Clock::time_point> retry_at;
-
-  void add_acks(std::vector<queen::Ack>& acks) const {
-    for (size_t index = acked; index < finished; ++index) acks.push_back({&deliveries[index]});
-  }
-
-  // Keeps only what is needed to give the lease back.
-  void shrink() {
-    struct Kept {
-      Arena arena;
-      queen::Delivery delivery;
-    };
-    const auto kept = std::make_shared<Kept>();
-    const queen::Delivery& next = deliveries[acked];
-    kept->delivery = {.transaction_id = kept->arena.copy(next.transaction_id),
-                      .partition_id = kept->arena.copy(next.partition_id),
-                      .lease = kept->arena.copy(next.lease)};
-    deliveries = {&kept->delivery, 1};
-    storage = kept;
-    acked = finished = 0;
-  }
-};
-
-using Runs = std::map<std::string, Run, std::less<>>;  // By partition id.
+using Runs = std::map<std::string, QueenRun, std::less<>>;  // By partition id.
 
 }  // namespace
 
@@ -60,7 +30,7 @@ struct QueenMemory {
   std::mutex mutex;  // Held across acks, so that a pop is judged only after the ack that freed its partition.
   Runs abandoned;
   std::map<Position, uint32_t> failures;
-  std::string lock;
+  std::string lock_lease;
   // Queen acknowledges old backlog only a whole lease at a time, so after a refusal leases hold one message.
   std::atomic<size_t> single_pops = 0;
 };
@@ -88,6 +58,7 @@ class QueenSource final : public Source {
     VALUE_OR_RETURN(server, queen::configure(*link_, own_queue, own_lease));
     const std::string subject = fmt::format("{}\n{}\n{}", server, subscription_.name, subscription_.group);
     epoch_ = fmt::format("{:016x}", XXH3_64bits(subject.data(), subject.size()));
+    lock_.emplace(link_, epoch_, subscription_, memory_->lock_lease);
     register_.emplace(link_, epoch_ + ".names");
     const std::lock_guard lock(memory_->mutex);
     give_back(memory_->abandoned, Clock::time_point::max());
@@ -95,7 +66,7 @@ class QueenSource final : public Source {
   }
 
   Result<bool> lead() override {
-    VALUE_OR_RETURN(is_alone, destination_.empty() ? true : take_lock());
+    VALUE_OR_RETURN(is_alone, destination_.empty() ? true : lock_->take());
     if (!is_alone) return false;
     VALUE_OR_RETURN(borrowed, register_->borrow());
     const std::lock_guard lock(memory_->mutex);
@@ -126,16 +97,16 @@ class QueenSource final : public Source {
 
   Status settle(const Settlement& settlement) override {
     const std::lock_guard lock(memory_->mutex);
-    std::set<Run*> touched;
+    std::set<QueenRun*> touched;
     for (const Verdict& verdict : settlement.verdicts) touched.insert(&note(verdict, settlement.receipt));
     last_receipt_ = std::max(last_receipt_, settlement.receipt);
     if (settlement.outputs != nullptr) RETURN_IF_FAILED(commit(*settlement.outputs, touched));
-    std::erase_if(touched, [](const Run* run) { return run->unsettled > 0; });
+    std::erase_if(touched, [](const QueenRun* run) { return run->unsettled > 0; });
     return acknowledge(touched);
   }
 
   Status renew() override {
-    if (has_lock_) RETURN_IF_FAILED(queen::extend(*link_, memory_->lock, own_lease));
+    RETURN_IF_FAILED(lock_->renew());
     const std::lock_guard lock(memory_->mutex);
     const auto now = Clock::now();
     std::map<std::string, Clock::time_point> due;
@@ -203,34 +174,16 @@ class QueenSource final : public Source {
   Status forget(std::string_view) override { return {}; }
 
  private:
-  Result<bool> take_lock() {
-    if (!memory_->lock.empty() && queen::extend(*link_, memory_->lock, own_lease)) return has_lock_ = true;
-    if (!std::exchange(lock_exists_, true)) RETURN_IF_FAILED(make_lock());
-    VALUE_OR_RETURN(
-        popped,
-        queen::pop(*link_,
-                   {.queue = own_queue, .partition = epoch_, .group = own_group, .lease = own_lease}));
-    memory_->lock = popped.deliveries.empty() ? "" : popped.deliveries.front().lease;
-    return has_lock_ = !memory_->lock.empty();
-  }
-
-  Status make_lock() {
-    queen::Items lock;
-    lock.add(own_queue, epoch_, "lock",
-             JsonObject().add("queue", subscription_.name).add("group", subscription_.group).text());
-    return queen::push(*link_, lock);
-  }
-
   // Frees the runs whose retry is due by `time`; at Clock::time_point::max(), all of them.
   void give_back(Runs& runs, Clock::time_point time) {
     const auto is_due = [&](const Runs::value_type& entry) {
-      const Run& run = entry.second;
+      const QueenRun& run = entry.second;
       return time == Clock::time_point::max() ||
              (run.unsettled == 0 && run.retry_at && *run.retry_at <= time);
     };
     std::vector<queen::Ack> acks;
     for (const auto& entry : runs) {
-      const Run& run = entry.second;
+      const QueenRun& run = entry.second;
       if (is_due(entry) && run.acked < run.deliveries.size())
         acks.push_back({&run.deliveries[run.acked], "retry"});
     }
@@ -253,8 +206,8 @@ class QueenSource final : public Source {
       rest = rest.subspan(deliveries.size());
       // Its earlier copy may be running or stored under this same name, which only a new name can tell.
       lost_a_lease |= runs_.contains(partition);
-      Run& run = (lost_a_lease ? memory_->abandoned : runs_)[partition] =
-          Run{{.ends_at_dead_letter = true}, deliveries, popped, deliveries.size()};
+      QueenRun& run = (lost_a_lease ? memory_->abandoned : runs_)[partition] =
+          QueenRun{{.ends_at_dead_letter = true}, deliveries, popped, deliveries.size()};
       for (const queen::Delivery& delivery : deliveries)
         batch->inputs.push_back(to_input(delivery, run, batch->arena));
     }
@@ -262,12 +215,11 @@ class QueenSource final : public Source {
     return batch;
   }
 
-  Input to_input(const queen::Delivery& delivery, Run& run, Arena& arena) const {
+  Input to_input(const queen::Delivery& delivery, QueenRun& run, Arena& arena) const {
     const auto hash = [](std::string_view text) { return XXH3_64bits(text.data(), text.size()); };
     const Position position{hash(delivery.partition_id) ^ hash(delivery.transaction_id), hash(delivery.id)};
     const auto failures = memory_->failures.find(position);
-    return {.message = subscription_.needs_body ? decode_payload(delivery.payload, arena)
-                                                : Message{.payload = delivery.payload},
+    return {.message = message_of(delivery.payload, subscription_.needs_body, arena),
             .id = delivery.transaction_id,
             .key = delivery.partition,
             .position = position,
@@ -275,8 +227,8 @@ class QueenSource final : public Source {
             .line = &run};
   }
 
-  Run& note(const Verdict& verdict, uint64_t receipt) {
-    auto& run = static_cast<Run&>(*verdict.input->line);
+  QueenRun& note(const Verdict& verdict, uint64_t receipt) {
+    auto& run = static_cast<QueenRun&>(*verdict.input->line);
     --run.unsettled;
     if (verdict.kind == Verdict::Kind::hold) return run;
     if (verdict.kind == Verdict::Kind::retry) {
@@ -294,23 +246,23 @@ class QueenSource final : public Source {
     return run;
   }
 
-  Status commit(const Outbox& outputs, const std::set<Run*>& runs) {
+  Status commit(const Outbox& outputs, const std::set<QueenRun*>& runs) {
     queen::Items items;
     items.add(outputs, local_, epoch_);
     std::vector<queen::Ack> acks;
-    for (const Run* run : runs) run->add_acks(acks);
+    for (const QueenRun* run : runs) run->add_acks(acks);
     Status committed = queen::transact(*link_, subscription_.group, acks, items);
     // A duplicate undoes it all without naming the item. Acking alone would lose the new ones.
     if (!committed)
       return committed.error().fault == Fault::rejected ? queen::push(*link_, items) : committed;
-    for (Run* run : runs) run->acked = run->finished;
+    for (QueenRun* run : runs) run->acked = run->finished;
     return {};
   }
 
   // Acks wait for the end of their run, which is the only form that works for old backlog.
-  Status acknowledge(const std::set<Run*>& runs) {
+  Status acknowledge(const std::set<QueenRun*>& runs) {
     std::vector<queen::Ack> acks;
-    for (const Run* run : runs) {
+    for (const QueenRun* run : runs) {
       run->add_acks(acks);
       if (run->dead_reason) acks.push_back({&run->deliveries[run->finished], "dlq", *run->dead_reason});
     }
@@ -319,13 +271,13 @@ class QueenSource final : public Source {
       acked = acknowledge_old_backlog(runs, acked.error());
     RETURN_IF_FAILED(acked);
     acks.clear();
-    for (Run* run : runs) {
+    for (QueenRun* run : runs) {
       // Before 1.0, a dead letter does not end the lease of those behind it.
       if (run->dead_reason && run->finished + 1 < run->deliveries.size())
         acks.push_back({&run->deliveries[run->finished + 1], "retry"});
     }
     std::ignore = queen::ack(*link_, subscription_.group, acks);
-    for (Run* run : runs) {
+    for (QueenRun* run : runs) {
       run->acked = run->finished;
       run->first_unacked_receipt = 0;
       if (run->retry_at) {
@@ -338,9 +290,9 @@ class QueenSource final : public Source {
   }
 
   // Queen cannot dead-letter old backlog, so that goes to a queue of its own, and is then completed.
-  Status acknowledge_old_backlog(const std::set<Run*>& runs, const Error& refusal) {
+  Status acknowledge_old_backlog(const std::set<QueenRun*>& runs, const Error& refusal) {
     memory_->single_pops = 2 * pop_count_max;
-    for (const Run* run : runs) {
+    for (const QueenRun* run : runs) {
       if (run->deliveries.size() > 1) return std::unexpected(refusal);
       if (!run->dead_reason) continue;
       const queen::Delivery& delivery = run->deliveries.front();
@@ -362,11 +314,10 @@ class QueenSource final : public Source {
   std::string name_;
   std::string destination_;
 
+  std::optional<QueenLock> lock_;
   std::optional<QueenRegister> register_;
   std::vector<Holder> predecessors_;
   bool had_predecessors_ = false;
-  bool lock_exists_ = false;
-  bool has_lock_ = false;
 
   Runs runs_;
   uint64_t last_receipt_ = 0;

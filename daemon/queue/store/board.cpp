@@ -244,10 +244,9 @@ void Board::end_long_polls() {
   }
 }
 
-std::optional<std::vector<int64_t>> Board::unfinished(Group& group, size_t count_max) {
+std::vector<int64_t> Board::unfinished(Group& group) {
   const std::lock_guard lock(mutex_);
   group.used_at_ = Clock::now();
-  if (group.entries_.size() > count_max) return std::nullopt;
   std::vector<int64_t> partitions;
   partitions.reserve(group.entries_.size());
   for (const auto& [partition, entry] : group.entries_) partitions.push_back(partition);

@@ -8,7 +8,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -126,8 +125,7 @@ class Board {
   bool wait(std::span<const Stake> stakes, Clock::time_point deadline, bool is_long_poll);
   void end_long_polls();
 
-  // Empty if there are more than `count_max`.
-  std::optional<std::vector<int64_t>> unfinished(Group& group, size_t count_max);
+  std::vector<int64_t> unfinished(Group& group);
   // When someone last looked for work; now, if someone waits for it.
   Clock::time_point last_demand();
 

@@ -144,8 +144,7 @@ class QueueConsole final : public Console {
 }  // namespace
 
 Result<std::unique_ptr<Console>> make_queue_console(std::shared_ptr<Store> store, Subscription subscription) {
-  RETURN_IF_FAILED(check_name("queue", subscription.name));
-  RETURN_IF_FAILED(check_name("group", subscription.group));
+  RETURN_IF_FAILED(check_subscription(subscription));
   return std::make_unique<QueueConsole>(std::move(store), std::move(subscription));
 }
 

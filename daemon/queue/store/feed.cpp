@@ -32,6 +32,7 @@ Status Feed::read() {
   }
   if (has_outbox_ || !changes.empty()) changed_at_ = Clock::now();
   board_.apply(changes);
+  answered_at_ = Clock::now();
   return {};
 }
 
@@ -48,7 +49,7 @@ Clock::time_point Feed::due_at() const {
   return read_at + std::clamp(silence / 20, busy_interval, quiet_interval);
 }
 
-bool Feed::is_fresh() const { return Clock::now() - read_at_.load() < quiet_interval; }
+bool Feed::is_fresh() const { return Clock::now() - answered_at_.load() < quiet_interval; }
 
 void Feed::lose_track() {
   origin_ = unique_number();

@@ -27,7 +27,7 @@ class Feed {
   // When to catch up next: soon while others are busy and someone here wants work, else rarely.
   [[nodiscard]] Clock::time_point due_at() const;
 
-  // Whether the last look was recent, and so the next is near.
+  // Whether a look has just succeeded, and so the next is near.
   [[nodiscard]] bool is_fresh() const;
 
   // Marks this daemon's own changes, which it puts on the board directly.
@@ -42,6 +42,7 @@ class Feed {
   Board& board_;
   std::atomic<int64_t> origin_ = unique_number();
   std::atomic<Clock::time_point> read_at_;
+  std::atomic<Clock::time_point> answered_at_;
   std::atomic<Clock::time_point> changed_at_;
   std::atomic<bool> has_outbox_ = false;
   Combiner<Status> readers_;

@@ -1,8 +1,8 @@
 #include "queue/store/pop.h"
 
 #include <algorithm>
-#include <cctype>
 
+#include "core/lower_case.h"
 #include "queue/payload/names.h"
 #include "queue/store/claim.h"
 
@@ -28,9 +28,7 @@ constexpr Millis queue_search_interval{1'000};
 constexpr Millis gather_step{5};
 
 bool means_new(std::string_view mode) {
-  std::string lower(mode);
-  for (char& character : lower)
-    character = static_cast<char>(std::tolower(static_cast<unsigned char>(character)));
+  const std::string lower = lower_case(mode);
   return lower.empty() || lower == "new" || lower == "new-only" || lower == "new_only" || lower == "newonly";
 }
 

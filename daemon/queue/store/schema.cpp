@@ -26,7 +26,8 @@ struct Server {
   int64_t functions = 0;  // A checksum.
 };
 
-// Functions hold no data, so they are replaced whole instead of being migrated.
+// Functions hold no data, so they are replaced whole instead of being migrated. During an upgrade either
+// release may install its own, so a function that keeps its signature must keep its contract.
 std::string all_functions() {
   std::string text;
   for (const auto& [name, definition] : sql::functions::files) text += definition;

@@ -6,22 +6,13 @@
 
 #include "queue/payload/names.h"
 #include "queue/payload/payload.h"
+#include "queue/store/adopted_runs.h"
 #include "queue/store/claim.h"
 #include "queue/store/console.h"
 #include "queue/store/sink.h"
 
 namespace ackbridge::queue {
 namespace {
-
-constexpr Millis adopted_check_interval{5};
-constexpr size_t listed_partitions_max = 1'000;
-
-// What is left of a run that was taken over.
-struct Adopted {
-  int64_t partition = 0;
-  int64_t next = 0;
-  int64_t end = 0;
-};
 
 // A run in the route's hands. It lives in its batch.
 struct Lease : Line {
@@ -49,9 +40,7 @@ class QueueSource final : public Source {
         start_{subscription_.start_at_newest ? "new" : "all"} {}
 
   Result<Tenure> open(std::string_view name, std::string_view destination) override {
-    const Status named = check_name("queue", subscription_.name).and_then([&] {
-      return check_name("group", subscription_.group);
-    });
+    const Status named = check_subscription(subscription_);
     if (!named) return fail(Fault::config, "{}", named.error().message);
     name_ = name;
     VALUE_OR_RETURN(rows, database_.call("open_holder",
@@ -78,8 +67,8 @@ class QueueSource final : public Source {
     VALUE_OR_RETURN(rows, database_.call("adopt_holder", {group_id_, holder_, name}, long_call));
     for (size_t index = 0; index < rows.count; ++index) {
       Row row = rows[index];
-      const Adopted run{row.number(), row.number(), row.number()};
-      keep_adopted(run, Clock::now() + Millis(row.number()));
+      const AdoptedRuns::Rest run{row.number(), row.number(), row.number()};
+      adopted_.keep(run, Clock::now() + Millis(row.number()));
     }
     return {};
   }
@@ -92,7 +81,7 @@ class QueueSource final : public Source {
     for (bool must_catch_up = wait < patient_wait;;) {
       VALUE_OR_RETURN(stake, find_stake());
       Claim request{.lease_bytes_max = bytes_max, .holder = holder_};
-      std::vector<Pick> picks = take_adopted(demand);
+      std::vector<Pick> picks = adopted_.take(demand);
       request.adopted = !picks.empty();
       if (picks.empty()) picks = engine_.board.take(*stake.group, demand);
 
@@ -107,7 +96,7 @@ class QueueSource final : public Source {
       } else if (std::exchange(must_catch_up, false)) {
         RETURN_IF_FAILED(engine_.catch_up());
       } else if (Clock::now() < deadline) {
-        engine_.board.wait({&stake, 1}, std::min(deadline, next_adopted()), false);
+        engine_.board.wait({&stake, 1}, std::min(deadline, adopted_.next_look()), false);
       } else {
         return std::make_unique<Batch>();
       }
@@ -139,8 +128,8 @@ class QueueSource final : public Source {
 
     for (const Lease* lease : leases) {
       if (lease->adopted_end == 0 || lease->unsettled > 0) continue;
-      if (!lease->ends()) keep_adopted({lease->partition, lease->next, lease->adopted_end}, lease->retry_at);
-      --adopted_in_flight_;
+      if (!lease->ends()) adopted_.keep({lease->partition, lease->next, lease->adopted_end}, lease->retry_at);
+      --adopted_.in_flight;
     }
     return {};
   }
@@ -150,11 +139,7 @@ class QueueSource final : public Source {
   }
 
   Result<std::vector<Holder>> holders() override {
-    VALUE_OR_RETURN(unfinished, find_unfinished(listed_partitions_max));
-    const Array listed(unfinished.value_or(std::vector<int64_t>()));
-    VALUE_OR_RETURN(
-        rows, database_.call("list_holders",
-                             {group_id_, holder_, unfinished ? Argument(listed) : Argument(OptionalText())}));
+    VALUE_OR_RETURN(rows, database_.call("list_holders", {group_id_, holder_}));
     return rows.map([](Row row) {
       return Holder{std::string(row.text()), row.flag(), row.flag(), std::string(row.text())};
     });
@@ -162,12 +147,14 @@ class QueueSource final : public Source {
 
   Result<Backlog> survey() override {
     if (Clock::now() >= count_again_at_) {
-      VALUE_OR_RETURN(unfinished, find_unfinished(SIZE_MAX));
-      VALUE_OR_RETURN(rows, database_.call("survey", {queue_id_, group_id_, Array(*unfinished)}));
+      RETURN_IF_FAILED(engine_.feed.catch_up());
+      VALUE_OR_RETURN(stake, find_stake());
+      const std::vector<int64_t> unfinished = engine_.board.unfinished(*stake.group);
+      VALUE_OR_RETURN(rows, database_.call("survey", {queue_id_, group_id_, Array(unfinished)}));
       backlog_ = to_backlog(rows[0]);
       // A count that takes long is repeated less often, so that it stays a small part of the server's work.
       count_again_at_ =
-          Clock::now() + std::chrono::seconds(unfinished->size() / 5'000 + backlog_.dead_letters / 100'000);
+          Clock::now() + std::chrono::seconds(unfinished.size() / 5'000 + backlog_.dead_letters / 100'000);
     } else {
       VALUE_OR_RETURN(rows, database_.call("is_paused", {group_id_}));
       backlog_.paused = rows[0].flag();
@@ -210,45 +197,14 @@ class QueueSource final : public Source {
     return stake;
   }
 
-  Result<std::optional<std::vector<int64_t>>> find_unfinished(size_t count_max) {
-    RETURN_IF_FAILED(engine_.feed.catch_up());
-    VALUE_OR_RETURN(stake, find_stake());
-    return engine_.board.unfinished(*stake.group, count_max);
-  }
-
-  void keep_adopted(const Adopted& run, Clock::time_point due) {
-    const std::lock_guard lock(adopted_mutex_);
-    adopted_.emplace(due, run);
-  }
-
-  std::vector<Pick> take_adopted(const Demand& demand) {
-    const std::lock_guard lock(adopted_mutex_);
-    std::vector<Pick> picks;
-    const auto now = Clock::now();
-    const auto sharers = static_cast<int64_t>(std::min(demand.spread, adopted_.size()));
-    for (int64_t left = demand.count; left > 0 && !adopted_.empty() && adopted_.begin()->first <= now;) {
-      const Adopted run = adopted_.extract(adopted_.begin()).mapped();
-      picks.push_back({run.partition,
-                       std::max<int64_t>(std::min({run.end - run.next, left, demand.count / sharers}), 1)});
-      left -= picks.back().count;
-    }
-    return picks;
-  }
-
-  Clock::time_point next_adopted() {
-    if (adopted_in_flight_ > 0) return Clock::now() + adopted_check_interval;
-    const std::lock_guard lock(adopted_mutex_);
-    return adopted_.empty() ? Clock::time_point::max() : adopted_.begin()->first;
-  }
-
   // Of the adopted runs that gave nothing, keeps those that will, and frees those that retention has emptied.
   Status return_unread(const Claimed& claimed) {
     Commit commit{.authority = {.group = group_id_, .holder = holder_}};
     for (const Run& run : claimed.runs) {
       if (run.size() > 0) continue;
       if (run.wait > Millis(0) || run.first < run.head) {
-        keep_adopted({run.partition, run.first, run.head > 0 ? run.head : INT32_MAX},
-                     Clock::now() + run.wait);
+        adopted_.keep({run.partition, run.first, run.head > 0 ? run.head : INT32_MAX},
+                      Clock::now() + run.wait);
       } else if (run.head > 0) {
         vanished_ += run.skipped;
         commit.moves.push_back({queue_id_, group_id_, run.partition, 0, false, run.first, true});
@@ -271,7 +227,7 @@ class QueueSource final : public Source {
       Lease& lease = batch->arena.make<Lease>(1)[0];
       lease = {{},           run.partition,    run.first, run.size(), adopted ? run.head : 0,
                run.failures, run.failed_offset};
-      if (adopted) ++adopted_in_flight_;
+      if (adopted) ++adopted_.in_flight;
       vanished_ += run.skipped;
       for (const Segment& segment : run.segments) {
         batch->bytes += segment.payloads.size() + segment.ids.size();
@@ -280,8 +236,7 @@ class QueueSource final : public Source {
               if (id.empty())
                 id = (*made_id++ = message_uuid(run.partition, offset, segment.created_at)).view();
               batch->inputs.push_back({
-                  .message = subscription_.needs_body ? decode_payload(payload, batch->arena)
-                                                      : Message{.payload = payload},
+                  .message = message_of(payload, subscription_.needs_body, batch->arena),
                   .id = id,
                   .key = run.name,
                   .position = {static_cast<uint64_t>(run.partition), static_cast<uint64_t>(offset)},
@@ -325,9 +280,7 @@ class QueueSource final : public Source {
   int64_t group_id_ = 0;
   int64_t holder_ = 0;
 
-  std::mutex adopted_mutex_;
-  std::multimap<Clock::time_point, Adopted> adopted_;  // By when they are due.
-  std::atomic<size_t> adopted_in_flight_ = 0;
+  AdoptedRuns adopted_;
 
   std::atomic<uint64_t> vanished_ = 0;
   Backlog backlog_;

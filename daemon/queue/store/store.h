@@ -14,11 +14,11 @@
 
 #include "config/queue.h"
 #include "core/clock.h"
+#include "core/message.h"
 #include "core/result.h"
 
 namespace ackbridge::queue {
 
-inline constexpr std::string_view default_partition = "Default";
 inline constexpr std::string_view queue_mode_group = "__QUEUE_MODE__";
 
 // A UUID as text.

@@ -1,7 +1,6 @@
 // Values on their way to PostgreSQL, in its binary format, and rows on their way back, as text.
 #pragma once
 
-#include <bit>
 #include <charconv>
 #include <concepts>
 #include <cstdint>
@@ -13,15 +12,10 @@
 #include <string_view>
 #include <vector>
 
+#include "core/big_endian.h"
 #include "core/optional_text.h"
 
 namespace ackbridge::queue {
-
-template <std::integral T>
-void append_big_endian(std::string& bytes, T value) {
-  if constexpr (std::endian::native == std::endian::little) value = std::byteswap(value);
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
 
 // An array of a composite type whose members are bigint, boolean or text; or an array of bigint.
 class Array {
@@ -59,10 +53,10 @@ class Array {
     for (const uint32_t word : {1U, 0U, oid, 0U, 1U}) put_word(word);
   }
 
-  void put_word(size_t word) { append_big_endian(bytes_, static_cast<uint32_t>(word)); }
+  void put_word(size_t word) { append_big_endian<uint32_t>(bytes_, word); }
   void put_number(int64_t number) {
     put_word(sizeof number);
-    append_big_endian(bytes_, number);
+    append_big_endian<int64_t>(bytes_, number);
   }
   void overwrite(size_t at, size_t word) {
     for (size_t byte = 0; byte < 4; ++byte) bytes_[at + byte] = static_cast<char>(word >> (24 - 8 * byte));
@@ -97,7 +91,7 @@ class Argument {
     if constexpr (std::same_as<T, bool>) {
       number_ += static_cast<char>(value);
     } else {
-      append_big_endian(number_, static_cast<int64_t>(value));
+      append_big_endian<int64_t>(number_, value);
     }
   }
   template <std::convertible_to<OptionalText> T>

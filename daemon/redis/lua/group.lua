@@ -9,7 +9,7 @@ local group = {
   replay_prefix = '18446744073709550000-', -- of the ids in `replays`
   name = ARGV[1],
   caller = ARGV[2],
-  consumer = 'ackbridge:' .. ARGV[2],
+  lots = 4, -- as many as in lots.h
 }
 
 -- The consumer of a name's lot, or its main one for 0.
@@ -20,12 +20,14 @@ function group.consumer_of(name, lot)
   return (tonumber(lot) == 0 and 'ackbridge:' or 'ackbridge-lot' .. lot .. ':') .. name
 end
 
+group.consumer = group.consumer_of(group.caller, 0)
+
 -- The consumers whose entries a name works on.
 ---@param name string
 ---@return string[]
 function group.working(name)
   local consumers = {}
-  for lot = 0, 4 do
+  for lot = 0, group.lots do
     consumers[lot + 1] = group.consumer_of(name, lot)
   end
   return consumers

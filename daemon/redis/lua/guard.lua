@@ -19,12 +19,12 @@ local function remove_newest(stream, count)
 end
 
 -- Runs `conclude` if every XADD landed. Removes them all if one did not, or if `conclude` fails.
----@param ledger string
+---@param guard_key string
 ---@param conclude fun(): table? returns an error reply to refuse
 ---@return table|integer reply
-function guard.close(ledger, conclude)
-  local streams = cmsgpack.unpack(redis.call('HGET', ledger, 'guard'))
-  redis.call('HDEL', ledger, 'guard')
+function guard.close(guard_key, conclude)
+  local streams = cmsgpack.unpack(redis.call('HGET', guard_key, 'guard'))
+  redis.call('HDEL', guard_key, 'guard')
   local refusal
   for _, stream in ipairs(streams) do
     local length = redis.pcall('XLEN', stream.key)

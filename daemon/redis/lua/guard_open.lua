@@ -1,5 +1,5 @@
 -- Opens a transaction: notes how long each stream is, for guard.lua.
--- KEYS ledger, stream...; ARGV the number of XADDs that follow, for each stream.
+-- KEYS guard_key, stream...; ARGV the number of XADDs that follow, for each stream.
 local streams = {}
 for at, count in ipairs(ARGV) do
   local key = KEYS[at + 1]

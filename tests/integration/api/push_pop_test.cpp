@@ -168,9 +168,10 @@ TEST_CASE_FIXTURE(Served, "a long poll ends with its timeout, a push, or the ser
   CHECK(Clock::now() - start >= 200ms);
 
   const auto poll = [url = url()] {
-    return Json(http::Client({.url = url})
-                    .get("/api/v1/pop/queue/q?wait=true&timeout=9223372036854775807", 30s)
-                    .value());
+    return Json(
+        http::Client({.url = url})
+            .send({.target = "/api/v1/pop/queue/q?wait=true&timeout=9223372036854775807", .wait = 30s})
+            .value());
   };
   auto woken = std::async(std::launch::async, poll);
   CHECK(woken.wait_for(200ms) == std::future_status::timeout);

@@ -132,7 +132,7 @@ TEST_CASE("long polls past their limit are told to come back, and leave room for
   for (auto& poll : polls) {
     poll = std::async(std::launch::async, [url = served.url()] {
       return http::Client({.url = url})
-          .get("/api/v1/pop/queue/idle?wait=true&timeout=90000", 90s)
+          .send({.target = "/api/v1/pop/queue/idle?wait=true&timeout=90000", .wait = 90s})
           .value()
           .status;
     });

@@ -143,16 +143,18 @@ TEST_CASE("a handler learns that its response could not be written") {
   CHECK(test::eventually([&] { return lost == 1; }));
 }
 
-TEST_CASE("a client gives up on a silent server, or when it is cancelled") {
+TEST_CASE("a path that needs no token takes no body") {
+  const Running running;
+  CHECK(running.send({.target = "/open"}).status == 200);
+  CHECK(running.exchange("GET /open HTTP/1.1\r\nContent-Length: 5\r\n\r\n").contains("takes no body"));
+  CHECK(
+      running.exchange("GET /open HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n").contains("takes no body"));
+}
+
+TEST_CASE("a client gives up on a silent server") {
   Waiting waiting;
   const Running running(waiting.service());
   CHECK(Client({.url = running.url(), .timeout = 50ms}).get("/wait").error().fault == Fault::outage);
-  REQUIRE(waiting.reaches(0));
-  Client client({.url = running.url()});
-  const std::jthread canceller([&] {
-    if (waiting.reaches(1)) client.cancel();
-  });
-  CHECK_FALSE(client.get("/wait", 1h));
 }
 
 }  // namespace

@@ -161,6 +161,44 @@ TEST_CASE_FIXTURE(Reloading,
   CHECK(daemon.ready());
 }
 
+TEST_CASE_FIXTURE(Reloading, "a host that cannot be listened on leaves the listener as it is") {
+  Daemon daemon(head);
+  INFO(daemon.log());
+  daemon.wait_ready();
+  // Not a valid name, so no resolver is asked.
+  daemon.configure(head + "admin: {listen: 'no..such:${ADMIN_PORT}', auth: none}\n");
+  CHECK(eventually([&] { return reload_has_failed(daemon); }));
+  CHECK(daemon.log().contains("not reloaded: cannot listen"));
+}
+
+TEST_CASE_FIXTURE(Reloading, "a secret that a reload has missed is taken up when it appears") {
+  const TempFolder secrets;
+  Daemon daemon(head);
+  INFO(daemon.log());
+  daemon.wait_ready();
+  daemon.configure(head + "routes:\n" +
+                   stream_route("a", fmt::format(", batch: '${{file:{}}}'", secrets.path("late"))));
+  REQUIRE(eventually([&] { return reload_has_failed(daemon); }));
+  secrets.write("late", "5");
+  CHECK(delivers("a"));
+}
+
+TEST_CASE_FIXTURE(Reloading, "after a replay, a message that crashed its handler runs again") {
+  const auto config = [&](const char* handler) {
+    return head + fmt::format("plugins: {}\nroutes:\n", Route().plugins) +
+           stream_route("a", fmt::format("{}, retry: {{attempts: 1}}", handler));
+  };
+  Daemon daemon(config(", handler: puppet"));
+  INFO(daemon.log());
+  site->put("a", cues(0, 1, 1, R"("act":"abort")"));
+  REQUIRE(eventually([&] { return site->dead_letters("a", "a").size() == 1; }));
+  daemon.configure(config(""));
+  REQUIRE(eventually([&] { return occurrences(daemon.log(), "route `a`: running") == 3; }));
+  output_of(daemon, {"replay", "a", "--from", "oldest", "--yes"});
+  CHECK(eventually([&] { return site->stored("a-out").size() == 1; }));
+  CHECK(site->dead_letters("a", "a").size() == 1);
+}
+
 TEST_CASE("reloads under load lose, repeat and reorder nothing") {
   std::string name;
   for (const char* each : {"stream-stream", "stream-queue", "queue-stream"}) {

@@ -44,6 +44,7 @@ TEST_CASE("dead letters are listed, replayed once to their route alone, and purg
   CHECK(output_of(daemon, {"dlq", "purge", "r", id, "--json"}, "y\n") == "{\"purged\":1}\n");
   check_refusal(command(daemon, {"dlq", "replay", "r", id}), "no dead letter for 1 id");
   REQUIRE(rig.dead_letters().size() == 49);
+  CHECK(daemon.get("/api/routes/r/dead-letters?after=nonsense").status == 400);
 
   daemon.configure(rig.config({}) + bystander);
   REQUIRE(eventually([&] { return occurrences(daemon.log(), "route `r`: running") == 2; }));

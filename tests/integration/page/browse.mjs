@@ -1,4 +1,5 @@
 // usage: node browse.mjs PROFILE URL [SCREENSHOT] < SCRIPT
+// SCREENSHOT is for making docs/status-page.png.
 // Opens URL in headless Chromium, runs SCRIPT there as the body of an async function, and prints its result.
 // The script has `until(condition)`, and `$` and `$$` for selectors. Any error on the page fails the run.
 import { spawn } from "node:child_process";

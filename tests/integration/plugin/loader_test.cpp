@@ -29,7 +29,7 @@ TEST_CASE("a flawed plugin is refused with its file and the cause") {
                                     {"newer_host", "needs a newer ackbridge"},
                                     {"missing_symbol", "undefined symbol: function_of_another_library"},
                                     {"crashes", "(Aborted): no licence file"},
-                                    {"exits", "exit status 0"},
+                                    {"exits", "as it loads (exit status"},
                                     {"twin_slots", "needs a name of its own"}}) {
     const std::string message = refusal_of(test_plugin(fmt::format("flawed_{}", flaw)));
     CHECK_MESSAGE(message.contains(cause), message);

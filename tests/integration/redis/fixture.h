@@ -8,24 +8,13 @@
 #include <vector>
 
 #include "redis/broker.h"
+#include "support/must.h"
 #include "support/redis.h"
 
 namespace ackbridge::test {
 
 using Inputs = std::vector<const Input*>;
 using Kind = Verdict::Kind;
-
-template <class T>
-T must(Result<T> result) {
-  if (!result) FAIL(result.error().message);
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
-
-template <class T>
-Error error_of(const Result<T>& result) {
-  REQUIRE(!result.has_value());
-  return result.error();
-}
 
 // One consumer name, used as a route would. It keeps every batch alive.
 class Consumer {

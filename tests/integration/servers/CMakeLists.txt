@@ -10,7 +10,7 @@ function(test_on_server name program)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name}_install PROPERTIES FIXTURES_SETUP ${name})
   # Left out for time: the directions that add nothing on Redis's side, and cases that mostly wait.
-  set(directions "--subcase-exclude=queue,queue-queue,*remote*,stream-queue,queue-stream")
+  set(directions "--subcase-exclude=queue,queue-queue,*remote*,queue-stream")
   add_test(NAME ${name}_redis COMMAND redis_test "--test-case-exclude=*silent server*,*must confirm*")
   add_test(NAME ${name}_brokers COMMAND conformance_brokers_test ${directions})
   add_test(NAME ${name}_routes COMMAND conformance_routes_test ${directions})

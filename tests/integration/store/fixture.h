@@ -3,11 +3,11 @@
 #include <doctest/doctest.h>
 
 #include <memory>
-#include <source_location>
 #include <string>
 #include <vector>
 
 #include "queue/store/broker.h"
+#include "support/must.h"
 #include "support/postgres.h"
 #include "support/wait.h"
 
@@ -21,13 +21,6 @@ using test::eventually;
 inline const std::string bare_append = R"sql(
   SELECT ackbridge.commit(0, 0, '{"(q,p,1,f,0)"}', '{"(1,0,1,,,,1)"}', '{}', '{}', '{}', '{}', NULL, 0, 0, '', '', 0, '')
 )sql";
-
-template <class T>
-T must(Result<T> result, std::source_location at = std::source_location::current()) {
-  if (!result)
-    throw std::runtime_error(fmt::format("{}:{}: {}", at.file_name(), at.line(), result.error().message));
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
 
 // One daemon's store. Unless a test says otherwise, it uses the queue `q` and the group `g`.
 class Client {

@@ -59,8 +59,8 @@ TEST_CASE_FIXTURE(Fixture, "a group starts where its first pop says") {
   for (const char* from : {"yesterday", "2026-13-01T00:00:00Z"}) {
     const auto refused = store->pop({.queue = "q", .group = "new", .subscription_from = from});
     REQUIRE(!refused);
-    CHECK(refused.error().fault == Fault::rejected);
-    CHECK(refused.error().message.contains("subscriptionFrom"));
+    CHECK(error_of(refused).fault == Fault::rejected);
+    CHECK(error_of(refused).message.contains("subscriptionFrom"));
   }
 }
 

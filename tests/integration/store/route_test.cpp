@@ -73,7 +73,7 @@ TEST_CASE_FIXTURE(Fixture, "a route's run passes to nobody but its adopter, who 
 
   must(heir.source->revoke("dead"));
   must(heir.source->adopt("dead"));
-  CHECK(dead.settle(*lost, {Verdict::Kind::ack}).error().fault == Fault::fenced);
+  CHECK(error_of(dead.settle(*lost, {Verdict::Kind::ack})).fault == Fault::fenced);
   const auto part = heir.read(2);
   REQUIRE(payloads(*part) == numbers(0, 2));
   must(heir.settle(*part, {Verdict::Kind::ack, retry}, 0, 20ms));
@@ -125,7 +125,7 @@ TEST_CASE_FIXTURE(Fixture, "a replayed dead letter reaches its own group once, a
   REQUIRE(rest.size() == 2);
   CHECK(must(console->purge(Texts{rest[0].id})) == 1);
   CHECK(must(console->replay(Texts{rest[1].id})) == 1);
-  CHECK(console->purge(Texts{"nonsense"}).error().fault == Fault::rejected);
+  CHECK(error_of(console->purge(Texts{"nonsense"})).fault == Fault::rejected);
 
   const auto again = reader.read();
   REQUIRE(payloads(*again) == Texts{"0", "1", "4", "3"});
@@ -137,7 +137,7 @@ TEST_CASE_FIXTURE(Fixture, "a replayed dead letter reaches its own group once, a
 
 TEST_CASE_FIXTURE(Fixture, "a rewind fences the route, and skips nothing that was unfinished") {
   const auto console = console_of(Client(url));
-  CHECK(console->rewind(Oldest{}).error().fault == Fault::rejected);
+  CHECK(error_of(console->rewind(Oldest{})).fault == Fault::rejected);
   const auto pushed = push_numbers(0, 3);
   push("3", "chosen");
   const auto rewound = [&](const Rewind& from) {
@@ -148,7 +148,7 @@ TEST_CASE_FIXTURE(Fixture, "a rewind fences the route, and skips nothing that wa
   reader.ack(*reader.read(1));
   const auto unfinished = reader.read(1);
   CHECK(rewound("chosen") == numbers(1, 4));
-  CHECK(reader.settle(*unfinished, {Verdict::Kind::ack}).error().fault == Fault::fenced);
+  CHECK(error_of(reader.settle(*unfinished, {Verdict::Kind::ack})).fault == Fault::fenced);
   const Tenure second = Reader(*this, "b").tenure;
   CHECK(second.former_epochs == reader.tenure.epoch);
 
@@ -157,7 +157,7 @@ TEST_CASE_FIXTURE(Fixture, "a rewind fences the route, and skips nothing that wa
   CHECK(rewound(std::string(pushed[2].message_id.view())) == numbers(2, 4));
   CHECK(rewound(Oldest{}) == numbers(0, 4));
   CHECK(rewound(std::chrono::floor<Millis>(std::chrono::system_clock::now() + 1h)).empty());
-  CHECK(console->rewind("unknown").error().fault == Fault::rejected);
+  CHECK(error_of(console->rewind("unknown")).fault == Fault::rejected);
 }
 
 TEST_CASE_FIXTURE(Fixture, "following shows the last messages, then the new ones, and consumes none") {
@@ -179,7 +179,7 @@ TEST_CASE_FIXTURE(Fixture, "a seek of one partition fences its holder and keeps 
   reader.ack(*reader.read(1));
   const auto held = reader.read(1);
   CHECK(must(store->command("SELECT ackbridge.seek('q', 'g', 'p', '-infinity')", {})) == "1");
-  CHECK(reader.settle(*held, {Verdict::Kind::ack}).error().fault == Fault::fenced);
+  CHECK(error_of(reader.settle(*held, {Verdict::Kind::ack})).fault == Fault::fenced);
   const Reader next(*this, "b");
   CHECK(next.tenure.epoch == reader.tenure.epoch);
   CHECK(payloads(*next.read()) == numbers(0, 3));

@@ -94,8 +94,8 @@ TEST_CASE("a database that cannot hold the queue is refused with the reason") {
   const Client client(url);
   const Status health = client.store->health();
   REQUIRE(!health);
-  CHECK(health.error().fault == Fault::config);
-  CHECK(health.error().message.contains(cause));
+  CHECK(error_of(health).fault == Fault::config);
+  CHECK(error_of(health).message.contains(cause));
   CHECK(must(make_broker(client.store)->inspect(nullptr, {})).at(0).message.contains(cause));
 }
 
@@ -196,7 +196,7 @@ TEST_CASE_FIXTURE(Proxied, "a commit whose reply is lost is an outage, and its m
   CHECK(proxied.drain() == Texts{"0"});
   proxy.arm({.kind = test::Trap::Kind::drop_reply, .marker = "ackbridge.commit("});
   const PushItem item{"q", "p", "b", "1"};
-  CHECK(proxied.store->push({&item, 1}).error().fault == Fault::outage);
+  CHECK(error_of(proxied.store->push({&item, 1})).fault == Fault::outage);
   CHECK(payloads(proxied.pop({.wait = 50s})) == Texts{"1"});
   CHECK(proxied.push("1", "b").duplicate);
 }
@@ -206,16 +206,16 @@ TEST_CASE_FIXTURE(Proxied, "a route's commit whose reply is lost leaves its rece
   const auto sink = broker->make_sink({{"q"}});
   must(sink->open("name", {.epoch = "epoch"}));
   proxy.arm({.kind = test::Trap::Kind::drop_reply, .marker = "ackbridge.commit("});
-  CHECK(sink->commit({}, {1, "inputs"}).error().fault == Fault::outage);
+  CHECK(error_of(sink->commit({}, {1, "inputs"})).fault == Fault::outage);
   CHECK(must(sink->receipts("name", 0, 9)).at(0).bytes == "inputs");
 }
 
 TEST_CASE_FIXTURE(Fixture,
                   "a backend that is ended is an outage, and a bad value is not, whatever its text") {
   const auto ended = store->command("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(10)", {});
-  CHECK(ended.error().fault == Fault::outage);
+  CHECK(error_of(ended).fault == Fault::outage);
   const std::string backend = must(store->command("SELECT pg_backend_pid()", {}));
-  CHECK(store->command("SELECT 'server closed the connection unexpectedly'::int", {}).error().fault ==
+  CHECK(error_of(store->command("SELECT 'server closed the connection unexpectedly'::int", {})).fault ==
         Fault::rejected);
   CHECK(must(store->command("SELECT pg_backend_pid()", {})) == backend);
 }
@@ -223,7 +223,7 @@ TEST_CASE_FIXTURE(Fixture,
 TEST_CASE_FIXTURE(Proxied, "a commit that arrives after its sender has given up is still found") {
   CHECK(proxied.pop().partitions.empty());
   proxy.arm({.kind = test::Trap::Kind::late_request, .marker = "ackbridge.commit("});
-  CHECK(proxied.store->push({&one, 1}).error().fault == Fault::outage);
+  CHECK(error_of(proxied.store->push({&one, 1})).fault == Fault::outage);
   CHECK(proxied.pop().partitions.empty());
   proxy.release();
   CHECK(payloads(proxied.pop({.wait = 50s})) == Texts{"1"});
@@ -234,8 +234,8 @@ TEST_CASE_FIXTURE(Proxied, "a silent server is an outage, on an open connection 
   proxy.stall(true);
   auto fresh = std::async(std::launch::async,
                           [&] { return Client(server.url(database, proxy.port())).store->health(); });
-  CHECK(proxied.store->health().error().fault == Fault::outage);
-  CHECK(fresh.get().error().fault == Fault::outage);
+  CHECK(error_of(proxied.store->health()).fault == Fault::outage);
+  CHECK(error_of(fresh.get()).fault == Fault::outage);
   proxy.stall(false);
   proxied.push("1");
 }
@@ -272,7 +272,7 @@ TEST_CASE("the queue works through PgBouncer in transaction mode, and notices a 
   server.start();
   REQUIRE(eventually([&] { return pooled.store->health().has_value(); }));
   REQUIRE(eventually([&] { return before.source->renew().error().fault == Fault::fenced; }));
-  CHECK(before.settle(*batch, {Verdict::Kind::ack}).error().fault == Fault::fenced);
+  CHECK(error_of(before.settle(*batch, {Verdict::Kind::ack})).fault == Fault::fenced);
 
   const Reader after(pooled, "after");
   CHECK(after.tenure.incarnation != before.tenure.incarnation);

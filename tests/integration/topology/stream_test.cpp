@@ -2,6 +2,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <set>
+
 #include "support/redis_tls.h"
 #include "support/sites/cue.h"
 #include "support/sites/rig.h"
@@ -105,11 +107,15 @@ TEST_CASE("kills leave no entries, consumer names, permits or receipts behind on
   }
   CHECK(audit(rig.outputs_when_drained(), 5000, 1) == "");
   CHECK(eventually([&] {
+    // The running daemon's name, and the epoch for entries that wait.
+    std::set<std::string> owners;
+    for (const RedisReply& consumer : server->call({"XINFO", "CONSUMERS", "in", "r"}).items) {
+      const std::string& name = consumer.field("name").text;
+      owners.insert(name.substr(name.find(':')));
+    }
     const Traces far = rig.destination().traces();
     return rig.source().traces().consumer_names == 1 && far.signers == 1 && far.receipts == 0 &&
-           server->client().length("in") == 0 &&
-           // The running daemon's, and the one for entries that wait.
-           server->call({"XINFO", "CONSUMERS", "in", "r"}).items.size() == 2;
+           server->client().length("in") == 0 && owners.size() == 2;
   }));
   CHECK(!rig.logs().contains("vanished"));
 }

@@ -44,7 +44,6 @@ class Daemon {
   [[nodiscard]] std::string log() const;
 
   [[nodiscard]] const Process& process() const { return *process_; }
-  [[nodiscard]] const TempFolder& folder() const { return folder_; }
   [[nodiscard]] std::string config_path() const { return folder_.path("ackbridge.yaml"); }
   [[nodiscard]] uint16_t admin_port() const { return admin_port_; }
 

@@ -46,7 +46,8 @@ void publish(const Cue& cue, const ab::Context& context, auto& slot) {
   std::move(txn).commit();
 }
 
-int descend(const volatile int* above) {
+// ThreadSanitizer's own record of the stack would overflow first.
+__attribute__((no_sanitize("thread"))) int descend(const volatile int* above) {
   const volatile int depth = *above + 1;
   return depth < 0 ? 0 : descend(&depth) + depth;
 }

@@ -54,6 +54,30 @@ TEST_CASE("a fingerprint follows the expanded settings, not their spelling") {
   CHECK(with_secret("a").admin_fingerprint != with_secret("b").admin_fingerprint);
 }
 
+TEST_CASE("a fingerprint follows an empty `tls`, and the content of a JWT key's file") {
+  const auto of_broker = [](const std::string& keys) {
+    return accepted("brokers: {b: {" + keys + "}}").brokers[0].fingerprint;
+  };
+  CHECK(of_broker("cluster: {nodes: ['h:1']}") != of_broker("cluster: {nodes: ['h:1']}, tls: {}"));
+
+  const test::TempFolder folder;
+  const auto with_key = [&](const char* key) {
+    const std::string jwt = ", jwt: {public_key_file: " + folder.write("key.pem", key) + "}}";
+    return accepted("admin: {listen: 'h:1'" + jwt +
+                    "\nbrokers: {q: {url: 'postgresql://h/d', serve: {listen: 'h:2'" + jwt + "}}");
+  };
+  const Config before = with_key("one");
+  CHECK(before.files == std::vector{folder.path("key.pem")});
+  CHECK(before.admin_fingerprint == with_key("one").admin_fingerprint);
+  CHECK(before.admin_fingerprint != with_key("two").admin_fingerprint);
+  CHECK(before.brokers[0].fingerprint != with_key("two").brokers[0].fingerprint);
+}
+
+TEST_CASE("a remote queue's token and CA file are checked") {
+  check_refused("brokers: {q: {url: 'https://h', ca_file: /no/such.pem}}", 1, "cannot read");
+  check_refused("brokers: {q: {url: 'https://h', token: 'secret '}}", 1, "ends with a space");
+}
+
 TEST_CASE("a test must suit its route") {
   const auto test = [](const std::string& keys) { return route_with("tests:\n  t: {" + keys + "}\n"); };
   check_refused(test("route: x, input: {body: a}"), 9, "unknown route `x`");

@@ -16,7 +16,7 @@ DECLARE
   v_now timestamptz;
   v_outbox tid[];
   v_cursors tid[];
-  v_stale bigint[];
+  v_is_stale boolean;
   v_rows tid[];
   v_ids bigint[];
   v_queues bigint[];
@@ -45,17 +45,17 @@ BEGIN
   END IF;
 
   IF cardinality(p_moves) > 0 THEN
-    SELECT array_agg(c.ctid), array_agg(m.ordinality) FILTER (WHERE (
+    SELECT array_agg(c.ctid), bool_or((
              CASE WHEN p_holder <> 0 THEN c.holder = p_holder
                   ELSE c.stamp = m.stamp AND (NOT m.needs_live_lease OR c.expires_at > clock_timestamp())
              END) IS NOT TRUE)
-    INTO v_cursors, v_stale
-    FROM unnest(p_moves) WITH ORDINALITY m
+    INTO v_cursors, v_is_stale
+    FROM unnest(p_moves) m
     LEFT JOIN LATERAL (SELECT ctid, holder, stamp, expires_at FROM ackbridge.cursors
                        WHERE group_id = m.group_id AND partition_id = m.partition_id FOR UPDATE) c ON true;
-    IF v_stale IS NOT NULL THEN
+    IF v_is_stale THEN
       kind := 'stale';
-      FOREACH item IN ARRAY v_stale LOOP RETURN NEXT; END LOOP;
+      RETURN NEXT;
       RETURN;
     END IF;
   END IF;

@@ -1,3 +1,4 @@
+#include <future>
 #include <set>
 
 #include "integration/conformance/brokers/subject.h"
@@ -51,12 +52,12 @@ TEST_CASE_FIXTURE(EachBroker, "each group gets every message, and has an epoch t
 TEST_CASE_FIXTURE(EachBroker, "a waiting read returns when a message arrives") {
   const auto consumer = open("a");
   REQUIRE(consumer.reads_nothing());
-  const std::jthread producer([&] { put({"1"}); });
-  std::unique_ptr<Batch> batch;
-  CHECK(eventually(20s, [&] {
-    batch = must(consumer.source->read(100, 1 << 20, 30s));
-    return !batch->inputs.empty();
-  }));
+  auto reading =
+      std::async(std::launch::async, [&] { return must(consumer.source->read(100, 1 << 20, 50s)); });
+  REQUIRE(reading.wait_for(100ms) == std::future_status::timeout);
+  put({"1"});
+  CHECK(reading.wait_for(20s) == std::future_status::ready);
+  CHECK(reading.get()->inputs.size() == 1);
 }
 
 TEST_CASE_FIXTURE(EachBroker, "the backlog counts what is unread, unsettled and dead") {
@@ -67,7 +68,8 @@ TEST_CASE_FIXTURE(EachBroker, "the backlog counts what is unread, unsettled and 
   consumer.settle({{.input = inputs[0], .kind = Kind::dead_letter, .failures = 1, .reason = "no such sku"}});
 
   const auto backlog = must(consumer.source->survey());
-  CHECK(backlog.lag.value_or(2) == 2);
+  // Redis 6 cannot tell.
+  if (site->is_queue() || backlog.lag) CHECK(backlog.lag == 2);
   CHECK(backlog.pending == 2);
   CHECK(backlog.dead_letters == 1);
   CHECK(must(consumer.source->all_acknowledged(std::span(positions).first(1))));

@@ -7,18 +7,13 @@
 #include <vector>
 
 #include "core/broker.h"
+#include "support/must.h"
 #include "support/sites/site.h"
 
 namespace ackbridge::test {
 
 using Texts = std::vector<std::string>;
 using Inputs = std::vector<const Input*>;
-
-template <class T>
-T must(Result<T> result) {
-  if (!result) FAIL(result.error().message);
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
 
 template <class T>
 bool fails_as(Fault fault, const Result<T>& result) {

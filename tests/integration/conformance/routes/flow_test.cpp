@@ -120,4 +120,16 @@ TEST_CASE("two daemons share a route without repeating a message") {
   CHECK(eventually([&] { return first.settled("r", "ack") + second.settled("r", "ack") == 3'000; }));
 }
 
+TEST_CASE("two daemons both work on a stream that has no key") {
+  Rig rig(stream_site(), nullptr);
+  const auto& first = rig.start({});
+  const auto& second = rig.start({});
+  long long sent = 0;
+  REQUIRE(eventually([&] {
+    rig.put(cues(std::exchange(sent, sent + 3'000), 3'000));
+    return first.settled("r", "ack") > 0 && second.settled("r", "ack") > 0;
+  }));
+  CHECK(audit(rig.outputs_when_drained(), sent, 0) == "");
+}
+
 }  // namespace ackbridge::test
