@@ -54,8 +54,9 @@ Summary summarise_one(const Series& series) {
 // Round by round, since runs that are close in time meet the same machine.
 double median_ratio(const Series& series, const Series& base) {
   std::vector<double> ratios(series.runs.size());
-  std::ranges::transform(series.runs, base.runs, ratios.begin(),
-                         [](const Measurement& run, const Measurement& other) { return rate_of(run) / rate_of(other); });
+  std::ranges::transform(
+      series.runs, base.runs, ratios.begin(),
+      [](const Measurement& run, const Measurement& other) { return rate_of(run) / rate_of(other); });
   return median(ratios);
 }
 
@@ -68,7 +69,8 @@ std::vector<Summary> summarise(const std::vector<Series>& results) {
   for (const Series& series : results) {
     Summary& row = rows.emplace_back(summarise_one(series));
     row.share = median_ratio(series, results.front());
-    const auto base = std::ranges::find(results, row.versus, [](const Series& each) { return each.bench_case.name; });
+    const auto base =
+        std::ranges::find(results, row.versus, [](const Series& each) { return each.bench_case.name; });
     if (base != results.end()) row.ratio = median_ratio(series, *base);
   }
   return rows;
