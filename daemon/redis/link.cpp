@@ -128,7 +128,9 @@ Result<Reply> Link::call_used(const Command& command, Arena& arena) {
 
 Result<int> Link::replicas_required() {
   Connection& connection = **used_;
-  if (Clock::now() >= connection.replicas_checked + replica_check_interval) {
+  // The first write after a replica has come back must wait for it.
+  const bool may_rise = connection.replicas_required == 0 && server_->expects_replica(connection.address());
+  if (may_rise || Clock::now() >= connection.replicas_checked + replica_check_interval) {
     Arena arena;
     VALUE_OR_RETURN(info, call_used(Command("INFO", "replication"), arena));
     const auto required = server_->replicas_required(connection.address(), info.text());

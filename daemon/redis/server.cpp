@@ -1,5 +1,7 @@
 #include "redis/server.h"
 
+#include "core/log.h"
+
 namespace ackbridge::redis {
 
 using Topology = config::Redis::Topology;
@@ -104,12 +106,18 @@ Result<int> Server::replicas_required(const Address& address, std::string_view i
   }
   if (settings_.min_replicas) return *settings_.min_replicas;
   const std::string_view history = info_value(info, "master_replid");
+  const bool was_promoted = info_value(info, "second_repl_offset") != "-1";
   const std::scoped_lock lock(mutex_);
-  if (info.contains(",state=online,")) shown_a_replica_[address] = history;
-  const auto shown = shown_a_replica_.find(address);
-  if (shown == shown_a_replica_.end()) return 0;
-  const bool was_promoted_since = shown->second != history && info_value(info, "second_repl_offset") != "-1";
-  return was_promoted_since ? 0 : 1;
+  if (info.contains(",state=online,") && std::exchange(replicated_[address], history) != history)
+    log::info("broker `{}`: {} has a replica", name_, to_text(address));
+  if (!was_promoted && !replicated_.contains(address)) return 0;
+  const std::string& shown = replicated_[address];
+  return shown.empty() || (was_promoted && shown != history) ? 0 : 1;
+}
+
+bool Server::expects_replica(const Address& address) {
+  const std::scoped_lock lock(mutex_);
+  return replicated_.contains(address);
 }
 
 std::string Server::known_epoch(const std::string& group_key) {

@@ -33,6 +33,8 @@ class Server {
 
   // How many replicas must confirm a write. `info` is that server's INFO, with its part on replication.
   Result<int> replicas_required(const Address& address, std::string_view info);
+  // Whether it has had a replica, or has been one.
+  [[nodiscard]] bool expects_replica(const Address& address);
 
   // The epoch that this process last saw in a group, which outlives a server that loses everything.
   std::string known_epoch(const std::string& group_key);
@@ -47,8 +49,9 @@ class Server {
   Directory directory_;
 
   std::mutex mutex_;
-  std::optional<Address> primary_;                  // As Sentinel last named it.
-  std::map<Address, std::string> shown_a_replica_;  // With the replication id that each had then.
+  std::optional<Address> primary_;  // As Sentinel last named it.
+  // Those that expect a replica, with the replication id under which each last showed one, if ever.
+  std::map<Address, std::string> replicated_;
   std::map<std::string, std::string> epochs_;
 };
 

@@ -50,7 +50,15 @@ bool kill_far_daemon(Strike& strike) {
 bool fail_over(Strike& strike) {
   auto& group = *host_that(strike, [](const Host& host) { return host.sentinel != nullptr; }).sentinel;
   // A daemon waits for a replica only once it has seen one.
-  for (const auto& daemon : strike.world.daemons()) daemon.wait_ready();
+  for (const auto& daemon : strike.world.daemons()) {
+    const auto has_seen = [&] {
+      const std::string log = daemon.process().errors();
+      const size_t last = log.rfind(" has a replica");
+      return last != std::string::npos &&
+             log.substr(0, last).ends_with(std::to_string(group.primary().port()));
+    };
+    if (!eventually(has_seen)) throw std::runtime_error("a daemon has not noticed the replica");
+  }
   const auto lock = strike.world.hold_producer();
   build_backlog(strike.world, [&] {
     group.await_replica();

@@ -159,6 +159,22 @@ TEST_CASE("a replica that has shown itself must confirm what a sink writes") {
   must(redis::make_broker("main", settings)->make_sink({{"out"}})->open("b", {"epoch", "", "one"}));
 }
 
+TEST_CASE("after a promotion, a replica must confirm from the first write that follows its return") {
+  SentinelGroup group;
+  RedisServer& promoted = group.replica();
+  promoted.call({"REPLICAOF", "NO", "ONE"});
+  const auto broker = redis::make_broker("main", local_settings(promoted.port()));
+  const auto sink = broker->make_sink({{"out"}});
+  const Outbox outputs = outbox_of(*broker, {"out"}, {"1"});
+  must(sink->open("a", {"epoch", "", "one"}));
+  must(sink->commit(outputs, {1, "x"}));
+
+  group.primary().call({"REPLICAOF", "127.0.0.1", std::to_string(promoted.port())});
+  REQUIRE(eventually([&] { return promoted.call({"INFO", "replication"}).text.contains("state=online"); }));
+  group.primary().process().signal(SIGSTOP);
+  CHECK(error_of(sink->commit(outputs, {2, "x"})).message.contains("0 of 1 replicas"));
+}
+
 // Redis 6 cannot be made to answer this early in its loading.
 TEST_CASE("a server that is loading its data is an outage" * doctest::skip(is_redis_6())) {
   RedisFixture fixture({"--key-load-delay", "20000", "--loading-process-events-interval-bytes", "1024",
