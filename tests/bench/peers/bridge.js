@@ -34,7 +34,7 @@ async function connectRedis(url, consumer) {
     put: (name, bodies) => add(name, bodies, redis.pipeline()),
     async take(name) {
       const streams = /** @type {[string, [string, string[]][]][] | null} */ (
-        await redis.xreadgroup("GROUP", "r", consumer, "COUNT", 250, "STREAMS", name, ">")
+        await redis.xreadgroup("GROUP", "r", consumer, "COUNT", 500, "STREAMS", name, ">")
       );
       const entries = streams?.[0][1] ?? [];
       const ids = entries.map(([id]) => id);
