@@ -1,6 +1,7 @@
 #include "route/crew.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "route/incidents.h"
 
@@ -16,6 +17,11 @@ constexpr double read_ahead_seconds = 0.05;
 constexpr auto linger = 1ms;
 // Below this, a second worker costs more in contention than it gains.
 constexpr double quick_seconds = 4e-6;
+// The routes that work off a backlog share this between their reads, so that hundreds of them stay small.
+constexpr size_t shared_read_bytes = size_t{16} << 20;
+std::atomic<size_t> crews_with_backlog = 0;
+
+size_t read_share() { return shared_read_bytes / std::max<size_t>(crews_with_backlog, 1); }
 
 }  // namespace
 
@@ -126,7 +132,7 @@ void Crew::deposit(Tray& finished) {
     if (was_empty || is_full(*trays_.back()) ||
         trays_.back()->verdicts.size() + finished.verdicts.size() > batch_max_ ||
         trays_.back()->outputs.bytes().size() + finished.outputs.bytes().size() > batch_bytes_max) {
-      trays_.push_back(spare_tray());
+      trays_.push_back(std::make_unique<Tray>());
     }
     Tray& tray = *trays_.back();
     if (forwarder_ && tray.verdicts.empty()) {
@@ -141,11 +147,9 @@ void Crew::deposit(Tray& finished) {
     for_committer_.notify_one();
 }
 
-std::unique_ptr<Tray> Crew::spare_tray() {
-  if (spare_trays_.empty()) return std::make_unique<Tray>();
-  auto tray = std::move(spare_trays_.back());
-  spare_trays_.pop_back();
-  return tray;
+void Crew::note_backlog(bool has_backlog) {
+  if (std::exchange(has_backlog_, has_backlog) == has_backlog) return;
+  has_backlog ? ++crews_with_backlog : --crews_with_backlog;
 }
 
 size_t Crew::read_target() const {
@@ -158,6 +162,7 @@ size_t Crew::read_target() const {
 
 bool Crew::has_room() const {
   if (output_bytes_ >= flight_bytes_max || finished_ >= finished_max_) return false;
+  if (finished_ > 0 && input_bytes_ >= 2 * read_share()) return false;
   // A running input keeps its whole batch in memory, which must not idle the other workers.
   if (input_bytes_ >= flight_bytes_max) return sleeping_ > 0 && agenda_.size() == 0 && finished_ == 0;
   // Behind a busy key, more inputs may bring work for the idle workers.
@@ -186,9 +191,10 @@ void Crew::admit(std::unique_ptr<Batch> batch) {
   Lock lock(mutex_);
   batches_.emplace(&admitted, std::move(batch));
   input_bytes_ += admitted.bytes;
+  note_backlog(count >= std::min(batch_max_, read_count_max_));
+  const size_t read_bytes = std::min(batch_bytes_max, read_share());
   // Not every broker can bound a read in bytes, so the count follows the sizes seen.
-  read_count_max_ =
-      std::clamp(batch_bytes_max / (admitted.bytes / count + 1), size_t{1}, read_count_max_ * 8);
+  read_count_max_ = std::clamp(read_bytes / (admitted.bytes / count + 1), size_t{1}, read_count_max_ * 8);
   if (!forwarder_) {
     for (Input& input : admitted.inputs) agenda_.add(input);
     for_workers_.notify_one();
@@ -200,15 +206,16 @@ void Crew::admit(std::unique_ptr<Batch> batch) {
   for (size_t first = 0; first < count && !halted_; first += slice) {
     ++running_;
     lock.unlock();
-    forwarded_.clear();
+    std::vector<const Input*> call;
+    Tray finished;
     for (const Input& input : std::span(admitted.inputs).subspan(first, std::min(slice, count - first))) {
-      forwarded_.push_back(&input);
+      call.push_back(&input);
     }
-    const Status status = forwarder_->run(forwarded_, forwarded_tray_);
+    const Status status = forwarder_->run(call, finished);
     lock.lock();
     --running_;
     if (!status) halt_locked(status.error());
-    deposit(forwarded_tray_);
+    deposit(finished);
   }
 }
 
@@ -239,10 +246,7 @@ void Crew::release(std::unique_ptr<Tray> tray) {
   }
   finished_ -= tray->verdicts.size();
   const bool workers_wait = output_bytes_ >= flight_bytes_max;
-  const size_t tray_bytes = tray->outputs.bytes().size();
-  output_bytes_ -= tray_bytes;
-  tray->clear();
-  if (spare_trays_.size() < 4 && tray_bytes < batch_bytes_max) spare_trays_.push_back(std::move(tray));
+  output_bytes_ -= tray->outputs.bytes().size();
   if (workers_wait) for_workers_.notify_one();
   if (has_room()) for_reader_.notify_one();
 }
@@ -252,6 +256,7 @@ void Crew::reset() {
   agenda_.clear();
   trays_.clear();
   batches_.clear();
+  note_backlog(false);
   input_bytes_ = output_bytes_ = finished_ = 0;
   halted_ = false;
   failure_.reset();

@@ -33,6 +33,8 @@ class Crew {
   // How many inputs to read now: 0 if there is still no room after `wait`.
   size_t demand(Millis wait);
   void admit(std::unique_ptr<Batch> batch);
+  // Whether the next read is likely to be full. admit() notes it too.
+  void note_backlog(bool has_backlog);
   // Waits until every admitted input has been started, or the crew has halted.
   void wait_until_started(Millis timeout);
   // Drops whatever is left, ready for another session. Call it after take() has returned null.
@@ -76,7 +78,6 @@ class Crew {
   bool wait_for_work(Lock& lock);
   void deposit(Tray& finished);
   void halt_locked(std::optional<Error> cause);
-  std::unique_ptr<Tray> spare_tray();
 
   [[nodiscard]] size_t read_target() const;
   [[nodiscard]] bool has_room() const;
@@ -89,8 +90,6 @@ class Crew {
   const size_t batch_max_;
   const size_t finished_max_;        // A batch for each stage of the commit, and one that waits.
   std::optional<Runner> forwarder_;  // Without a handler the reader does the work, and there are no desks.
-  std::vector<const Input*> forwarded_;
-  Tray forwarded_tray_;
 
   mutable std::mutex mutex_;
   std::condition_variable for_reader_;
@@ -109,7 +108,6 @@ class Crew {
   size_t sleeping_ = 0;
   bool deputy_waits_ = false;
   std::deque<std::unique_ptr<Tray>> trays_;
-  std::vector<std::unique_ptr<Tray>> spare_trays_;
 
   size_t input_bytes_ = 0;
   size_t output_bytes_ = 0;
@@ -119,6 +117,7 @@ class Crew {
   double seconds_per_input_ = 0.01;
   bool has_slow_call_ = false;  // One that is still running, and so is not in the average.
   size_t read_count_max_ = 8;
+  bool has_backlog_ = false;  // The reader's alone.
   Histogram handler_seconds_;
 };
 

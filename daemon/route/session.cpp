@@ -100,6 +100,7 @@ Status Session::read(const Committer& committer, uint64_t origin) {
   while (!is_ending()) {
     if (paused_) {
       if (crew_.is_empty()) enter(State::paused);
+      crew_.note_backlog(false);
       announced = false;
       stop_.wait_for(read_wait / 5);
       continue;
@@ -119,7 +120,10 @@ Status Session::read(const Committer& committer, uint64_t origin) {
                     source_->read(count, Crew::batch_bytes_max, announced ? read_wait : read_wait / 10));
     scoreboard_.show_life();
     was_idle = batch->inputs.empty() && crew_.is_empty();
-    if (batch->inputs.empty()) continue;
+    if (batch->inputs.empty()) {
+      crew_.note_backlog(false);
+      continue;
+    }
     open_receipts_.mark(*batch);
     incidents::mark(*batch, origin);
     crew_.admit(std::move(batch));
