@@ -46,8 +46,8 @@ void publish(const Cue& cue, const ab::Context& context, auto& slot) {
   std::move(txn).commit();
 }
 
-// ThreadSanitizer's own record of the stack would overflow first.
-__attribute__((no_sanitize("thread"))) int descend(const volatile int* above) {
+// A sanitizer's own record of the stack would overflow first, or slow this down past its timeout.
+__attribute__((no_sanitize("address", "thread"))) int descend(const volatile int* above) {
   const volatile int depth = *above + 1;
   return depth < 0 ? 0 : descend(&depth) + depth;
 }
