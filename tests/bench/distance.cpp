@@ -11,10 +11,7 @@ Case two_daemons_case(const std::string& direction) {
           [=](Stage& stage) {
             test::Rig rig = rig_for(stage, direction);
             load(rig.source(), "in", stage.workload);
-            auto measured =
-                time_daemons(stage, rig.config({.via = test::Via::direct}), stage.workload.count, 2);
-            verify_drained(rig, stage.workload, stage.workload.size);
-            return measured;
+            return forward_loaded(stage, rig, test::Via::direct, 2);
           },
           false, direction};
 }
@@ -25,9 +22,7 @@ Case delay_case(const std::string& direction) {
             test::Rig rig = rig_for(stage, direction);
             load(rig.source(), "in", stage.workload);
             for (test::Site* site : {&rig.source(), &rig.destination()}) site->proxy().delay(test::Millis(1));
-            auto measured = time_daemons(stage, rig.config({}), stage.workload.count);
-            verify_drained(rig, stage.workload, stage.workload.size);
-            return measured;
+            return forward_loaded(stage, rig, test::Via::proxy);
           },
           false, direction};
 }

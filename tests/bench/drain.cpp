@@ -101,6 +101,12 @@ void verify_drained(test::Rig& rig, const Workload& workload, size_t size_min, c
   verify(rig.destination(), out, workload.count, size_min);
 }
 
+Measurement forward_loaded(Stage& stage, test::Rig& rig, test::Via via, size_t daemon_count) {
+  auto measured = time_daemons(stage, rig.config({.via = via}), stage.workload.count, daemon_count);
+  verify_drained(rig, stage.workload, stage.workload.size);
+  return measured;
+}
+
 Measurement drain(Stage& stage, test::Rig& rig, test::Route route, const Processes& redis) {
   const Workload& workload = stage.workload;
   const std::string out = std::exchange(route.out, '"' + route.out + '"');

@@ -29,6 +29,10 @@ Measurement time_daemons(Stage& stage, const std::string& config, size_t count, 
 void verify_drained(test::Rig& rig, const Workload& workload, size_t size_min,
                     const std::string& out = "out");
 
+// Times daemons that forward what the rig's source already holds, and verifies the result.
+Measurement forward_loaded(Stage& stage, test::Rig& rig, test::Via via = test::Via::direct,
+                           size_t daemon_count = 1);
+
 // Loads the rig's source, times a daemon on it, and verifies the result.
 // The route must give one output for each input, with the same `n`.
 Measurement drain(Stage& stage, test::Rig& rig, test::Route route, const Processes& redis = {});

@@ -21,9 +21,7 @@ Measurement take_over(Stage& stage) {
   while (redis.pending("in", "r") < stage.workload.count) {
     redis.call({"XREADGROUP", "GROUP", "r", "ackbridge:gone", "COUNT", "10000", "STREAMS", "in", ">"});
   }
-  auto measured = time_daemons(stage, rig.config({.via = test::Via::direct}), stage.workload.count);
-  verify_drained(rig, stage.workload, stage.workload.size);
-  return measured;
+  return forward_loaded(stage, rig);
 }
 
 Measurement replay_stream_letters(Stage& stage) {

@@ -71,9 +71,7 @@ Measurement long_backlog(Stage& stage) {
 Measurement from_single_rows(Stage& stage) {
   test::Rig rig = rig_for(stage, "queue-stream");
   load(rig.source(), "in", stage.workload, stage.workload.partitions);
-  auto measured = time_daemons(stage, rig.config({.via = test::Via::direct}), stage.workload.count);
-  verify_drained(rig, stage.workload, stage.workload.size);
-  return measured;
+  return forward_loaded(stage, rig);
 }
 
 Measurement fan_out(Stage& stage) {
